@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.21)
+project(ae-timers VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "The ae event loop, with a timer queue chosen at build time")
+
+include(cmake/Queues.cmake)
+
+set(AE_TIMER wheel CACHE STRING "The timer queue: the name of a folder under timers/")
+set(AE_POLLER "" CACHE STRING "epoll, kqueue, select or evport; empty for the system's best")
+set_property(CACHE AE_TIMER PROPERTY STRINGS ${AE_QUEUES})
+option(AE_TRACE "Record timer calls to the file named by AE_TRACE_FILE" OFF)
+option(AE_BUILD_TESTS "Build the tests (needs cmocka)" OFF)
+option(AE_BUILD_BENCH "Build the benchmark (needs C++17 and google-benchmark)" OFF)
+option(AE_BUILD_EXAMPLES "Build the example programs" ${AE_BUILD_TESTS})
+option(AE_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+if(NOT AE_TIMER IN_LIST AE_QUEUES)
+    list(JOIN AE_QUEUES ", " names)
+    message(FATAL_ERROR "AE_TIMER is '${AE_TIMER}'. The valid names are:\n  ${names}")
+endif()
+ae_check_poller("${AE_POLLER}")
+
+add_library(ae ae/ae.c)
+add_library(ae::ae ALIAS ae)
+ae_configure(ae "${AE_TIMER}" "${AE_POLLER}")
+set_target_properties(ae PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET default)
+target_compile_definitions(ae PRIVATE $<$<BOOL:${AE_TRACE}>:AE_TRACE>)
+# Lets one public function inline another in position-independent code.
+target_compile_options(ae PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
+# A copy, so that the private headers beside ae.h cannot shadow a host's own clock.h or loop.h.
+set(AE_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include/ae")
+configure_file(ae/ae.h "${AE_INCLUDE_DIR}/ae.h" COPYONLY)
+target_include_directories(ae INTERFACE "$<BUILD_INTERFACE:${AE_INCLUDE_DIR}>"
+                                        "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+
+ae_amalgamate("${PROJECT_BINARY_DIR}/amalgamation" "${AE_TIMER}" "${AE_POLLER}" ${AE_TRACE})
+if(NOT TARGET amalgamate) # a host project may have its own
+    add_custom_target(amalgamate DEPENDS "${PROJECT_BINARY_DIR}/amalgamation/ae.c")
+endif()
+
+if(AE_INSTALL)
+    include(cmake/Install.cmake)
+endif()
+if(AE_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(AE_BUILD_BENCH)
+    add_subdirectory(bench)
+endif()
+if(AE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

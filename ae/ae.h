@@ -1,0 +1,119 @@
+/* ae-timers: an event loop with the interface of Redis's ae. MIT licence.
+ * docs/api.md has the full rules. A loop is used by one thread at a time. */
+#ifndef AE_TIMERS_AE_H
+#define AE_TIMERS_AE_H
+
+#include <stddef.h>
+
+/* For Redis, whose other files count on ae.h to include this header of theirs. */
+#ifdef AE_INCLUDE_MONOTONIC_H
+#include "monotonic.h"
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define AE_OK 0
+#define AE_ERR (-1)
+#define AE_NOMORE (-1)
+#define AE_DELETED_EVENT_ID (-1)
+
+/* Masks for descriptors. */
+#define AE_NONE 0
+#define AE_READABLE 1
+#define AE_WRITABLE 2
+#define AE_BARRIER 4 /* run the write handler before the read handler */
+
+/* Flags for aeProcessEvents. */
+#define AE_FILE_EVENTS 1
+#define AE_TIME_EVENTS 2
+#define AE_ALL_EVENTS (AE_FILE_EVENTS | AE_TIME_EVENTS)
+#define AE_DONT_WAIT 4
+#define AE_CALL_BEFORE_SLEEP 8
+#define AE_CALL_AFTER_SLEEP 16
+
+#define AE_NOTUSED(v) ((void)(v))
+
+/* The public head of a loop. Only aeCreateEventLoop can make one. */
+typedef struct aeEventLoop {
+    int stop;       /* set by aeStop, cleared by aeMain */
+    void *privdata; /* the program's own; starts as NULL */
+} aeEventLoop;
+
+/* Private records; older programs only name them. */
+typedef struct aeFileEvent aeFileEvent;
+typedef struct aeTimeEvent aeTimeEvent;
+typedef struct aeFiredEvent aeFiredEvent;
+
+typedef void aeFileProc(aeEventLoop *loop, int fd, void *data, int mask);
+/* Returns the milliseconds until its next run, or AE_NOMORE. */
+typedef int aeTimeProc(aeEventLoop *loop, long long id, void *data);
+typedef void aeEventFinalizerProc(aeEventLoop *loop, void *data);
+typedef void aeBeforeSleepProc(aeEventLoop *loop);
+
+/* ---- The loop. A call that fails sets errno and changes nothing. ---- */
+
+/* The loop takes descriptors from 0 to setsize - 1. */
+aeEventLoop *aeCreateEventLoop(int setsize);
+/* Runs the remaining finalizers. Not to be called from one of the loop's own callbacks. */
+void aeDeleteEventLoop(aeEventLoop *loop);
+void aeMain(aeEventLoop *loop);
+void aeStop(aeEventLoop *loop);
+/* One pass. Returns descriptors handled plus timers run, or AE_ERR if the poll failed. */
+int aeProcessEvents(aeEventLoop *loop, int flags);
+void aeSetBeforeSleepProc(aeEventLoop *loop, aeBeforeSleepProc *hook);
+void aeSetAfterSleepProc(aeEventLoop *loop, aeBeforeSleepProc *hook);
+void aeSetDontWait(aeEventLoop *loop, int on);
+char *aeGetApiName(void);
+const char *aeGetTimerName(void);
+/* Process-wide; call it while no loop exists. NULL stands for the C library's function. */
+void aeSetAllocator(void *(*allocate)(size_t), void *(*reallocate)(void *, size_t),
+                    void (*release)(void *));
+
+/* ---- Descriptors ---- */
+
+int aeCreateFileEvent(aeEventLoop *loop, int fd, int mask, aeFileProc *proc, void *data);
+void aeDeleteFileEvent(aeEventLoop *loop, int fd, int mask);
+int aeGetFileEvents(aeEventLoop *loop, int fd);
+void *aeGetFileClientData(aeEventLoop *loop, int fd);
+int aeGetSetSize(aeEventLoop *loop);
+int aeResizeSetSize(aeEventLoop *loop, int setsize);
+/* Waits for one descriptor, with no loop. Returns the ready mask, 0 on time-out, or -1. */
+int aeWait(int fd, int mask, long long milliseconds);
+
+/* ---- Timers. Deadlines are nanoseconds on the loop's clock; the At calls read no clock. ---- */
+
+long long aeCreateTimeEvent(aeEventLoop *loop, long long milliseconds, aeTimeProc *proc, void *data,
+                            aeEventFinalizerProc *finalizer);
+long long aeCreateTimeEventAt(aeEventLoop *loop, long long deadline, aeTimeProc *proc, void *data,
+                              aeEventFinalizerProc *finalizer);
+int aeRescheduleTimeEvent(aeEventLoop *loop, long long id, long long milliseconds);
+int aeRescheduleTimeEventAt(aeEventLoop *loop, long long id, long long deadline);
+int aeDeleteTimeEvent(aeEventLoop *loop, long long id);
+/* Never later than the earliest deadline, and exact up to 64 timers. -1 with none waiting. */
+long long aeNextDeadline(aeEventLoop *loop);
+size_t aeCountTimeEvents(aeEventLoop *loop);
+/* The least time between two wake-ups for timers: 1 ms by default, 0 for pacing. */
+void aeSetTimerResolution(aeEventLoop *loop, long long nanoseconds);
+
+/* ---- The clock ---- */
+
+/* Cached: refreshed after each poll, at each timer phase and by aeUpdateNow. */
+long long aeNow(aeEventLoop *loop);
+void aeUpdateNow(aeEventLoop *loop);
+/* Replaces CLOCK_MONOTONIC. Fails with EBUSY while timers live. */
+int aeSetClock(aeEventLoop *loop, long long (*clock)(void *context), void *context);
+
+#ifdef AE_API_2_4
+#ifndef AE_SETSIZE
+#define AE_SETSIZE 10240
+#endif
+#define aeCreateEventLoop() aeCreateEventLoop(AE_SETSIZE)
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,56 @@
+/* Loop time, and arithmetic on it that saturates. */
+#ifndef AE_CLOCK_H
+#define AE_CLOCK_H
+
+#include "../timers/base.h"
+
+#include <time.h>
+
+#define NS_PER_MS 1000000LL
+#define NS_PER_SECOND 1000000000LL
+
+typedef struct LoopClock {
+    long long now;                    /* the highest reading so far */
+    long long (*read)(void *context); /* NULL for CLOCK_MONOTONIC */
+    void *context;
+} LoopClock;
+
+HOT long long clockRefresh(LoopClock *clock) {
+    long long reading;
+    if (clock->read) {
+        reading = clock->read(clock->context);
+    } else {
+        struct timespec time = {0, 0}; /* a failed read then leaves loop time where it is */
+        clock_gettime(CLOCK_MONOTONIC, &time);
+        reading = time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+    }
+    if (reading > clock->now) clock->now = reading;
+    return clock->now;
+}
+
+static void clockStart(LoopClock *clock, long long (*read)(void *), void *context) {
+    clock->now = LLONG_MIN;
+    clock->read = read;
+    clock->context = context;
+    clockRefresh(clock);
+}
+
+/* `span` is not negative. */
+HOT long long timeAfter(long long time, long long span) {
+    return time > NEVER - span ? NEVER : time + span;
+}
+
+/* The span from `from` to `to`, and 0 if `to` is not later. */
+HOT long long timeBetween(long long from, long long to) {
+    if (to <= from) return 0;
+    return from < 0 && to > NEVER + from ? NEVER : to - from;
+}
+
+/* Reads the clock, so that the delay counts from this moment. */
+HOT long long clockDeadlineIn(LoopClock *clock, long long milliseconds) {
+    long long now = clockRefresh(clock);
+    if (milliseconds > NEVER / NS_PER_MS) return NEVER;
+    return milliseconds > 0 ? timeAfter(now, milliseconds * NS_PER_MS) : now;
+}
+
+#endif

@@ -1,0 +1,104 @@
+/* Making and destroying a loop, and its settings. */
+#include "loop.h"
+
+#define DEFAULT_RESOLUTION NS_PER_MS
+
+static void loopStartClock(Loop *loop, long long (*read)(void *), void *context) {
+    clockStart(&loop->clock, read, context);
+    loop->wakeTime = NEVER;
+    loop->lastTimerWake = LLONG_MIN;
+    queueInit(&loop->queue, &loop->store, loop->clock.now);
+}
+
+static void loopFree(Loop *loop) {
+    pollerClose(&loop->poller);
+    storeDestroy(&loop->store);
+    memoryRelease(loop->files);
+    memoryRelease(loop->ready);
+    memoryRelease(loop);
+}
+
+static aeEventLoop *noLoop(int error) {
+    errno = error;
+    return NULL;
+}
+
+aeEventLoop *aeCreateEventLoop(int setsize) {
+    if (setsize <= 0) return noLoop(EINVAL);
+    Loop *loop = memoryAllocate(sizeof *loop);
+    if (!loop) return noLoop(ENOMEM);
+    memset(loop, 0, offsetof(Loop, queue));
+    if (!pollerOpen(&loop->poller)) {
+        int error = errno;
+        memoryRelease(loop);
+        return noLoop(error);
+    }
+    if (!filesGrow(loop, setsize) || !storeInit(&loop->store)) {
+        loopFree(loop);
+        return noLoop(ENOMEM);
+    }
+    loop->setsize = setsize;
+    loop->resolution = DEFAULT_RESOLUTION;
+    loopStartClock(loop, NULL, NULL);
+    TRACE(traceOpen(&loop->trace, loop->clock.now));
+    return &loop->head;
+}
+
+void aeDeleteEventLoop(aeEventLoop *eventLoop) {
+    Loop *loop = loopOf(eventLoop);
+    if (!loop) return;
+    TRACE(traceClose(&loop->trace));
+    timersClose(loop);
+    queueDestroy(&loop->queue);
+    loopFree(loop);
+}
+
+int aeSetClock(aeEventLoop *eventLoop, long long (*clock)(void *context), void *context) {
+    Loop *loop = loopOf(eventLoop);
+    if (!clock) return errorWith(EINVAL);
+    if (loop->live) return errorWith(EBUSY);
+    queueDestroy(&loop->queue);
+    loopStartClock(loop, clock, context);
+    TRACE(traceNewClock(&loop->trace, loop->clock.now));
+    return AE_OK;
+}
+
+long long aeNow(aeEventLoop *loop) {
+    return loopOf(loop)->clock.now;
+}
+
+void aeUpdateNow(aeEventLoop *loop) {
+    clockRefresh(&loopOf(loop)->clock);
+}
+
+void aeSetTimerResolution(aeEventLoop *loop, long long nanoseconds) {
+    loopOf(loop)->resolution = nanoseconds > 0 ? nanoseconds : 0;
+}
+
+void aeSetBeforeSleepProc(aeEventLoop *loop, aeBeforeSleepProc *hook) {
+    loopOf(loop)->beforeSleep = hook;
+}
+
+void aeSetAfterSleepProc(aeEventLoop *loop, aeBeforeSleepProc *hook) {
+    loopOf(loop)->afterSleep = hook;
+}
+
+void aeSetDontWait(aeEventLoop *loop, int on) {
+    loopOf(loop)->dontWait = on != 0;
+}
+
+void aeSetAllocator(void *(*allocate)(size_t), void *(*reallocate)(void *, size_t),
+                    void (*release)(void *)) {
+    heapFunctions.allocate = allocate ? allocate : malloc;
+    heapFunctions.reallocate = reallocate ? reallocate : realloc;
+    heapFunctions.release = release ? release : free;
+}
+
+char *aeGetApiName(void) {
+    static char name[] = POLLER_NAME;
+    return name;
+}
+
+const char *aeGetTimerName(void) {
+    return AE_QUEUE_NAME;
+}

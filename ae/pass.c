@@ -1,0 +1,68 @@
+/* One pass of the loop: hook, wait, poll, hook, descriptors, timers. */
+#include "loop.h"
+
+/* Returns whether the hook asked the loop to stop. A stop left over from before does not count. */
+static bool passRunBeforeSleep(Loop *loop) {
+    int stopped = loop->head.stop;
+    loop->stopCalled = false;
+    loop->beforeSleep(&loop->head);
+    return loop->stopCalled || (loop->head.stop && !stopped);
+}
+
+static long long passChooseWait(Loop *loop, int flags) {
+    if (!(flags & AE_TIME_EVENTS)) return WAIT_FOREVER;
+    if (loop->owed.head || loop->closing) return 0;
+    long long wakeTime = loop->wakeTime;
+    if (wakeTime == NEVER) return WAIT_FOREVER;
+    long long now = clockRefresh(&loop->clock);
+    if (wakeTime <= now) return 0;
+    long long quietUntil = timeAfter(loop->lastTimerWake, loop->resolution);
+    return earlierOf(timeBetween(now, wakeTime > quietUntil ? wakeTime : quietUntil), LONGEST_WAIT);
+}
+
+/* Returns the number of descriptors handled, or AE_ERR. `*ranCallbacks` says whether the program's
+ * code has run since the clock was read. */
+static int passPoll(Loop *loop, int flags, bool *ranCallbacks) {
+    bool mayWait = !(flags & AE_DONT_WAIT);
+    /* Redis lets other threads at its timers between the hooks, so the queue is asked first. */
+    if (mayWait && (flags & AE_TIME_EVENTS)) loop->wakeTime = timersWakeTime(loop);
+    if ((flags & AE_CALL_BEFORE_SLEEP) && loop->beforeSleep && passRunBeforeSleep(loop))
+        mayWait = false;
+
+    long long wait = mayWait && !loop->dontWait ? passChooseWait(loop, flags) : 0;
+    int count = pollerWait(&loop->poller, wait, loop->ready);
+    int error = count < 0 && errno != EINTR ? errno : 0;
+    unsigned poll = ++loop->polls;
+    clockRefresh(&loop->clock);
+    if (count == 0 && wait > 0) loop->lastTimerWake = loop->clock.now;
+
+    bool hooked = (flags & AE_CALL_AFTER_SLEEP) && loop->afterSleep;
+    if (hooked) loop->afterSleep(&loop->head); /* after a failure too: it takes the lock back */
+    if (error) return errorWith(error);
+    int handled = flags & AE_FILE_EVENTS ? filesDispatch(loop, poll, count) : 0;
+    *ranCallbacks = hooked || handled;
+    return handled;
+}
+
+int aeProcessEvents(aeEventLoop *eventLoop, int flags) {
+    Loop *loop = loopOf(eventLoop);
+    bool clockIsStale = true;
+    int count = 0;
+    if (!(flags & AE_ALL_EVENTS)) return 0;
+    if (loop->watched || (flags & (AE_TIME_EVENTS | AE_DONT_WAIT)) == AE_TIME_EVENTS)
+        count = passPoll(loop, flags, &clockIsStale);
+    if (count == AE_ERR || !(flags & AE_TIME_EVENTS)) return count;
+    if (clockIsStale) clockRefresh(&loop->clock);
+    return count + timersRunPhase(loop);
+}
+
+void aeMain(aeEventLoop *loop) {
+    const int flags = AE_ALL_EVENTS | AE_CALL_BEFORE_SLEEP | AE_CALL_AFTER_SLEEP;
+    loop->stop = 0;
+    while (!loop->stop && aeProcessEvents(loop, flags) != AE_ERR) continue;
+}
+
+void aeStop(aeEventLoop *loop) {
+    loop->stop = 1;
+    loopOf(loop)->stopCalled = true;
+}

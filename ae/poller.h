@@ -1,0 +1,62 @@
+/* The poller interface. Each poller_NAME.c defines `struct Poller`, POLLER_NAME and these
+ * functions. Those that can fail set errno and change nothing. */
+#ifndef AE_POLLER_H
+#define AE_POLLER_H
+
+#include "ae.h"
+#include "clock.h"
+
+#include <errno.h>
+
+#if !defined(AE_POLLER_EPOLL) && !defined(AE_POLLER_KQUEUE) && !defined(AE_POLLER_EVPORT) &&       \
+    !defined(AE_POLLER_SELECT)
+#if defined(__linux__)
+#define AE_POLLER_EPOLL
+#elif defined(__APPLE__) || defined(__FreeBSD__) || defined(__OpenBSD__) || defined(__NetBSD__) || \
+    defined(__DragonFly__)
+#define AE_POLLER_KQUEUE
+#endif
+#endif
+
+#define BOTH_WAYS (AE_READABLE | AE_WRITABLE)
+#define WAIT_FOREVER (-1LL)
+
+/* macOS refuses much longer waits, and every poller accepts this one. */
+#define LONGEST_WAIT (NS_PER_SECOND * 60 * 60 * 24)
+
+typedef struct Poller Poller;
+
+typedef struct ReadyEvent {
+    int fd, mask;
+} ReadyEvent;
+
+/* `poller` is zeroed. Any descriptor that it opens is close-on-exec. */
+static bool pollerOpen(Poller *poller);
+static void pollerClose(Poller *poller);
+
+/* Makes room for descriptors below `capacity`, which is more than before. */
+static bool pollerGrow(Poller *poller, int capacity);
+
+/* Changes the directions watched on `fd`. When `to` is less than `from`, the loop ignores a
+ * failure: the program may have closed the descriptor first. */
+static bool pollerWatch(Poller *poller, int fd, int from, int to);
+
+/* Waits for `wait` ns, which is WAIT_FOREVER or at most LONGEST_WAIT, and never for less. Fills
+ * `ready` with one entry per descriptor and returns their number, or -1. */
+static int pollerWait(Poller *poller, long long wait, ReadyEvent *ready);
+
+/* Sets errno on the way out of a call that has failed. */
+HOT bool failWith(int error) {
+    errno = error;
+    return false;
+}
+
+/* NULL for WAIT_FOREVER, and `buffer` otherwise. */
+HOT struct timespec *waitAsTimespec(long long wait, struct timespec *buffer) {
+    if (wait == WAIT_FOREVER) return NULL;
+    buffer->tv_sec = (time_t)(wait / NS_PER_SECOND);
+    buffer->tv_nsec = (long)(wait % NS_PER_SECOND);
+    return buffer;
+}
+
+#endif

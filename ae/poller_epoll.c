@@ -1,0 +1,84 @@
+/* epoll (Linux), sleeping to the nanosecond where the kernel has epoll_pwait2. */
+#include "poller.h"
+
+#include <sys/epoll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define POLLER_NAME "epoll"
+
+struct Poller {
+    int fd, capacity;
+    bool millisecondsOnly; /* epoll_pwait2 has been refused */
+    struct epoll_event *events;
+};
+
+static bool pollerOpen(Poller *poller) {
+    poller->fd = epoll_create1(EPOLL_CLOEXEC);
+    return poller->fd >= 0;
+}
+
+static void pollerClose(Poller *poller) {
+    close(poller->fd);
+    memoryRelease(poller->events);
+}
+
+static bool pollerGrow(Poller *poller, int capacity) {
+    const int most = INT_MAX / (int)sizeof(struct epoll_event); /* the kernel's limit */
+    if (capacity > most) capacity = most;
+    struct epoll_event *events = memoryResize(poller->events, (size_t)capacity, sizeof *events);
+    if (!events) return failWith(ENOMEM);
+    poller->events = events;
+    poller->capacity = capacity;
+    return true;
+}
+
+static bool pollerWatch(Poller *poller, int fd, int from, int to) {
+    struct epoll_event event;
+    memset(&event, 0, sizeof event);
+    event.data.fd = fd;
+    if (to & AE_READABLE) event.events |= EPOLLIN;
+    if (to & AE_WRITABLE) event.events |= EPOLLOUT;
+    int change = from ? EPOLL_CTL_MOD : EPOLL_CTL_ADD;
+    return epoll_ctl(poller->fd, to ? change : EPOLL_CTL_DEL, fd, &event) == 0;
+}
+
+static int epollWaitPrecisely(const Poller *poller, long long wait) {
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
+    struct timespec timeout;
+    return epoll_pwait2(poller->fd, poller->events, poller->capacity,
+                        waitAsTimespec(wait, &timeout), NULL);
+#elif defined(SYS_epoll_pwait2)
+    /* The kernel's timespec has two 64-bit fields on every architecture. */
+    int64_t timeout[2] = {wait / NS_PER_SECOND, wait % NS_PER_SECOND};
+    return (int)syscall(SYS_epoll_pwait2, poller->fd, poller->events, poller->capacity, timeout,
+                        NULL, (size_t)0);
+#else
+    (void)poller, (void)wait;
+    errno = ENOSYS;
+    return -1;
+#endif
+}
+
+static int epollWait(Poller *poller, long long wait) {
+    if (wait > 0 && !poller->millisecondsOnly) {
+        int count = epollWaitPrecisely(poller, wait);
+        /* EPERM is how older container runtimes answer a call that they do not know. */
+        if (count >= 0 || (errno != ENOSYS && errno != EPERM)) return count;
+        poller->millisecondsOnly = true;
+    }
+    /* Rounding down would spin through the last millisecond. */
+    int milliseconds = wait == WAIT_FOREVER ? -1 : (int)((wait + NS_PER_MS - 1) / NS_PER_MS);
+    return epoll_wait(poller->fd, poller->events, poller->capacity, milliseconds);
+}
+
+static int pollerWait(Poller *poller, long long wait, ReadyEvent *ready) {
+    int count = epollWait(poller, wait);
+    for (int i = 0; i < count; i++) {
+        uint32_t events = poller->events[i].events;
+        ready[i].fd = poller->events[i].data.fd;
+        ready[i].mask = (events & (EPOLLIN | EPOLLERR | EPOLLHUP) ? AE_READABLE : 0) |
+                        (events & (EPOLLOUT | EPOLLERR | EPOLLHUP) ? AE_WRITABLE : 0);
+    }
+    return count;
+}

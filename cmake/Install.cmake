@@ -1,0 +1,36 @@
+# Install rules and packages. Nothing installed names the prefix, so the tree can be moved.
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, under the prefix")
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS ae EXPORT ae
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/ae" "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES ae/ae.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/ae")
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/ae-timers")
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/ae")
+install(EXPORT ae NAMESPACE ae:: FILE aeConfig.cmake DESTINATION "${package_folder}")
+write_basic_package_version_file(aeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/aeConfigVersion.cmake" DESTINATION "${package_folder}")
+
+file(RELATIVE_PATH include_from_pc "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"
+     "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/ae.pc.in ae.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/ae.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_VERBATIM_VARIABLES ON)
+    set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+    set(CPACK_SOURCE_IGNORE_FILES "/__pycache__/" "/\\.mypy_cache/")
+    # Whole paths, as the source may itself lie under a folder called build.
+    foreach(folder .git build results "${PROJECT_BINARY_DIR}")
+        get_filename_component(folder "${folder}" ABSOLUTE)
+        string(REGEX REPLACE "[][.+*?^$()|\\]" "\\\\\\0" pattern "${folder}")
+        if(NOT folder STREQUAL PROJECT_SOURCE_DIR)
+            list(APPEND CPACK_SOURCE_IGNORE_FILES "^${pattern}(/|$)")
+        endif()
+    endforeach()
+    include(CPack)
+endif()

@@ -1,0 +1,69 @@
+# Finds the queues under timers/, and builds the library with one of them.
+
+# Sets AE_QUEUES, and AE_SOURCE_OF_<name> for each.
+function(ae_find_queues)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+         "${PROJECT_SOURCE_DIR}/timers/*/*.c")
+    list(FILTER sources EXCLUDE REGEX "/\\.") # editors' hidden copies
+    set(queues "")
+    foreach(source IN LISTS sources)
+        string(REGEX REPLACE "^timers/([^/]+)/.*" "\\1" queue "${source}")
+        if(NOT queue MATCHES "^[A-Za-z0-9][A-Za-z0-9_-]*$")
+            message(FATAL_ERROR "timers/${queue}: a queue's name takes letters, digits, _ and -")
+        elseif(queue IN_LIST queues)
+            message(FATAL_ERROR "timers/${queue} has several .c files. A queue has exactly one.")
+        endif()
+        list(APPEND queues "${queue}")
+        set(AE_SOURCE_OF_${queue} "${source}" PARENT_SCOPE)
+    endforeach()
+    set(AE_QUEUES "${queues}" PARENT_SCOPE)
+endfunction()
+ae_find_queues()
+
+function(ae_check_poller poller)
+    set(header_of_epoll sys/epoll.h)
+    set(header_of_kqueue "sys/types.h;sys/event.h")
+    set(header_of_select sys/select.h)
+    set(header_of_evport port.h)
+    if(poller STREQUAL "")
+        return()
+    elseif(NOT DEFINED header_of_${poller})
+        message(FATAL_ERROR
+                "AE_POLLER is '${poller}'. The valid names are:\n  epoll, kqueue, select, evport")
+    endif()
+    include(CheckIncludeFiles)
+    check_include_files("${header_of_${poller}}" AE_HAVE_${poller})
+    if(NOT AE_HAVE_${poller})
+        message(FATAL_ERROR "AE_POLLER is '${poller}', which this system does not have.")
+    endif()
+endfunction()
+
+# `target` compiles ae/ae.c. An empty `poller` leaves the choice to ae/poller.h.
+function(ae_configure target queue poller)
+    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+    target_compile_definitions(${target} PRIVATE "AE_QUEUE_NAME=\"${queue}\""
+                               "AE_QUEUE_SOURCE=\"../${AE_SOURCE_OF_${queue}}\"")
+    if(NOT poller STREQUAL "")
+        string(TOUPPER "${poller}" poller)
+        target_compile_definitions(${target} PRIVATE AE_POLLER_${poller})
+    endif()
+endfunction()
+
+# Adds the rule that writes `folder`/ae.c and ae.h.
+function(ae_amalgamate folder queue poller trace)
+    set(source "${AE_SOURCE_OF_${queue}}")
+    # In a file, so that a changed choice writes the pair again under every generator.
+    file(CONFIGURE OUTPUT "${folder}-choices.cmake" CONTENT [[
+set(QUEUE "@queue@")
+set(QUEUE_SOURCE "@source@")
+set(POLLER "@poller@")
+set(TRACE "@trace@")
+set(VERSION "@PROJECT_VERSION@")
+]] @ONLY)
+    file(GLOB parts "${PROJECT_SOURCE_DIR}/ae/*.[ch]" "${PROJECT_SOURCE_DIR}/timers/*.h"
+         "${PROJECT_SOURCE_DIR}/timers/${queue}/*.[ch]")
+    set(script "${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake")
+    add_custom_command(OUTPUT "${folder}/ae.c" "${folder}/ae.h"
+                       COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${script}"
+                       DEPENDS ${parts} "${script}" "${folder}-choices.cmake" VERBATIM)
+endfunction()

@@ -1,0 +1,83 @@
+/* Compiler hints, bit scans and the allocator: what every other file builds on. */
+#ifndef AE_TIMERS_BASE_H
+#define AE_TIMERS_BASE_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The deadline that never comes, and a queue's answer when it is empty. */
+#define NEVER LLONG_MAX
+
+#define CACHE_LINE 64
+
+/* HOT is inlined and RARE is not, so that a fast path saves no registers for a slow one. */
+#ifdef __GNUC__
+#define HOT static inline __attribute__((always_inline, unused))
+#define RARE static __attribute__((noinline, unused))
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define HOT static inline
+#define RARE static
+#define PREFETCH(address) ((void)(address))
+#endif
+
+/* `word` is not zero. */
+HOT unsigned highestBit(uint64_t word) {
+#ifdef __GNUC__
+    return 63U - (unsigned)__builtin_clzll(word);
+#else
+    unsigned bit = 0;
+    while (word >>= 1) bit++;
+    return bit;
+#endif
+}
+
+/* `word` is not zero. */
+HOT unsigned lowestBit(uint64_t word) {
+#ifdef __GNUC__
+    return (unsigned)__builtin_ctzll(word);
+#else
+    return highestBit(word & (0 - word));
+#endif
+}
+
+HOT uint64_t bitAt(size_t index) {
+    return (uint64_t)1 << (index % 64);
+}
+
+HOT long long earlierOf(long long a, long long b) {
+    return a < b ? a : b;
+}
+
+static struct {
+    void *(*allocate)(size_t);
+    void *(*reallocate)(void *, size_t);
+    void (*release)(void *);
+} heapFunctions = {malloc, realloc, free};
+
+/* Resizes an array, or makes one from NULL. On failure the old one stands. A host's allocator is
+ * never handed a NULL pointer. */
+RARE void *memoryResize(void *array, size_t count, size_t size) {
+    if (count > SIZE_MAX / size) return NULL;
+    if (!array) return heapFunctions.allocate(count * size);
+    return heapFunctions.reallocate(array, count * size);
+}
+
+HOT void *memoryAllocate(size_t size) {
+    return heapFunctions.allocate(size);
+}
+
+HOT void memoryRelease(void *memory) {
+    if (memory) heapFunctions.release(memory);
+}
+
+/* Bytes from `address` to the next cache line; 0 when it is on one. */
+HOT size_t gapToCacheLine(const void *address) {
+    return (size_t)((0 - (uintptr_t)address) % CACHE_LINE);
+}
+
+#endif

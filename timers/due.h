@@ -1,0 +1,82 @@
+/* The timers that a pass has found due, in the order in which they run.
+ *
+ * A queue may hand them over in any order, so no queue compares ids. Timers that arrive in order
+ * cost one comparison each; otherwise a natural merge sort takes O(n log runs) and no memory. */
+#ifndef AE_TIMERS_DUE_H
+#define AE_TIMERS_DUE_H
+
+#include "chain.h"
+
+/* Empty when zeroed. */
+typedef struct DueTimers {
+    Chain chain;
+    bool disordered;
+} DueTimers;
+
+/* The low tag bit that marks a timer as being here rather than in the queue. */
+#define TAG_DUE 1U
+
+/* Takes over the timer's `place`, so read what is needed from there first. */
+HOT void dueAdd(const TimerStore *store, DueTimers *due, TimerRef ref) {
+    Timer *timer = timerAt(store, ref);
+    timer->tag |= TAG_DUE;
+    if (due->chain.tail && timerRunsBefore(timer, timerAt(store, due->chain.tail)))
+        due->disordered = true;
+    chainAppend(store, &due->chain, ref);
+}
+
+/* Merges two sorted runs by their `next` links alone. */
+static TimerRef dueMerge(const TimerStore *store, TimerRef a, TimerRef b) {
+    TimerRef head = NO_TIMER, *end = &head;
+    while (a && b) {
+        Timer *timerA = timerAt(store, a), *timerB = timerAt(store, b);
+        if (timerRunsBefore(timerA, timerB)) {
+            *end = a;
+            end = &timerA->place.link.next;
+            a = *end;
+        } else {
+            *end = b;
+            end = &timerB->place.link.next;
+            b = *end;
+        }
+    }
+    *end = a ? a : b;
+    return head;
+}
+
+/* Ends the sorted run that starts at `ref`, and returns what followed it. */
+static TimerRef dueCutRun(const TimerStore *store, TimerRef ref) {
+    Timer *last = timerAt(store, ref);
+    TimerRef next;
+    while ((next = last->place.link.next) && timerRunsBefore(last, timerAt(store, next)))
+        last = timerAt(store, next);
+    last->place.link.next = NO_TIMER;
+    return next;
+}
+
+RARE void dueSort(const TimerStore *store, DueTimers *due) {
+    TimerRef merged[32] = {NO_TIMER}; /* merged[k] is empty or made of 2^k runs */
+    size_t ranks = 0;
+    for (TimerRef rest = due->chain.head; rest;) {
+        TimerRef run = rest;
+        size_t rank = 0;
+        rest = dueCutRun(store, run);
+        for (; merged[rank]; rank++) {
+            run = dueMerge(store, merged[rank], run);
+            merged[rank] = NO_TIMER;
+        }
+        merged[rank] = run;
+        if (rank == ranks) ranks++;
+    }
+    TimerRef head = NO_TIMER, prev = NO_TIMER;
+    for (size_t rank = 0; rank < ranks; rank++) head = dueMerge(store, merged[rank], head);
+    for (TimerRef ref = head; ref; ref = timerAt(store, ref)->place.link.next) {
+        timerAt(store, ref)->place.link.prev = prev;
+        prev = ref;
+    }
+    due->chain.head = head;
+    due->chain.tail = prev;
+    due->disordered = false;
+}
+
+#endif

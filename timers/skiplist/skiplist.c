@@ -1,0 +1,164 @@
+/* A skip list, after Pugh, "Skip Lists: A Probabilistic Alternative to Balanced Trees" (1990),
+ * with each level a doubly linked ring through the head.
+ *
+ * Invariant: keys do not decrease along a level. A tower's key is stored in the floors that point
+ * to it, and is at most its timer's deadline (less once the timer is postponed). The head's key
+ * is NEVER.
+ * Costs, expected: insert O(log n), or O(1) at the tail; remove O(1), with no search; nearest O(1)
+ * once postponed timers have left the front. */
+#include "../queue.h"
+#include "towers.h"
+
+#define QUEUE_POSTPONES_LAZILY
+
+#define HEIGHT_SEED 0x9E3779B97F4A7C15U
+
+struct Queue {
+    const TimerStore *store;
+    Tower *head;       /* NULL until the first queueReserve */
+    size_t height;     /* no tower is taller */
+    long long lastKey; /* no key is larger */
+    TowerPool pool;
+};
+
+static void queueInit(Queue *queue, const TimerStore *store, long long now) {
+    (void)now;
+    memset(queue, 0, sizeof *queue);
+    queue->store = store;
+    queue->lastKey = LLONG_MIN;
+    queue->pool.random = HEIGHT_SEED;
+}
+
+static void queueDestroy(Queue *queue) {
+    slabsDestroy(queue->pool.idle);
+    slabsDestroy(queue->pool.partial);
+    slabsDestroy(queue->pool.full);
+    memoryRelease(queue->head);
+}
+
+RARE bool skipGrow(Queue *queue) {
+    if (!queue->head) {
+        Tower *head = queue->head = memoryAllocate(towerBytes(MAX_HEIGHT));
+        if (!head) return false;
+        Floor empty = {head, head, NEVER};
+        for (size_t level = 0; level < MAX_HEIGHT; level++) head->floors[level] = empty;
+    }
+    return poolGrow(&queue->pool);
+}
+
+HOT bool queueReserve(Queue *queue, size_t count) {
+    return count <= queue->pool.capacity || skipGrow(queue);
+}
+
+HOT void queueTrim(Queue *queue, size_t count) {
+    poolTrim(&queue->pool, count);
+}
+
+HOT void skipLinkAfter(Tower *prev, Tower *tower, size_t level, long long key) {
+    Floor *before = &prev->floors[level], floor = {before->next, prev, before->nextKey};
+    tower->floors[level] = floor;
+    before->next->floors[level].prev = tower;
+    before->next = tower;
+    before->nextKey = key;
+}
+
+static void skipLink(Queue *queue, Tower *tower, long long key) {
+    Tower *at = queue->head;
+    if (tower->height > queue->height) queue->height = tower->height;
+    if (key >= queue->lastKey) { /* a fixed timeout always goes last */
+        queue->lastKey = key;
+        for (size_t level = 0; level < tower->height; level++)
+            skipLinkAfter(at->floors[level].prev, tower, level, key);
+        return;
+    }
+    /* The head's key stops this walk, since key < lastKey <= NEVER. */
+    for (size_t level = queue->height; level-- > 0;) {
+        while (at->floors[level].nextKey <= key) at = at->floors[level].next;
+        if (level < tower->height) skipLinkAfter(at, tower, level, key);
+    }
+}
+
+HOT void skipUnlink(Queue *queue, const Tower *tower) {
+    for (size_t level = 0; level < tower->height; level++) {
+        Floor floor = tower->floors[level];
+        floor.prev->floors[level].next = floor.next;
+        floor.prev->floors[level].nextKey = floor.nextKey;
+        floor.next->floors[level].prev = floor.prev;
+    }
+    if (tower->floors[0].next != queue->head) return;
+    const Tower *last = tower->floors[0].prev;
+    queue->lastKey = last == queue->head ? LLONG_MIN : last->floors[0].prev->floors[0].nextKey;
+}
+
+HOT void queueInsert(Queue *queue, TimerRef ref, Timer *timer) {
+    Tower *tower = timer->place.pointer = poolTake(&queue->pool);
+    tower->ref = ref;
+    skipLink(queue, tower, timer->deadline);
+}
+
+HOT void queueRemove(Queue *queue, TimerRef ref, Timer *timer) {
+    (void)ref;
+    skipUnlink(queue, timer->place.pointer);
+    poolGive(&queue->pool, timer->place.pointer);
+}
+
+HOT long long skipFirstKey(const Queue *queue) {
+    return queue->head ? queue->head->floors[0].nextKey : NEVER;
+}
+
+/* Files the first timer again if it was postponed, and says whether it was. */
+HOT bool skipRefileFirst(Queue *queue) {
+    if (skipFirstKey(queue) == NEVER) return false;
+    Tower *first = queue->head->floors[0].next;
+    long long deadline = timerAt(queue->store, first->ref)->deadline;
+    if (deadline == skipFirstKey(queue)) return false;
+    skipUnlink(queue, first);
+    skipLink(queue, first, deadline);
+    return true;
+}
+
+HOT long long skipSettle(Queue *queue, size_t refiles) {
+    while (refiles > 0 && skipRefileFirst(queue)) refiles--;
+    return skipFirstKey(queue);
+}
+
+static long long queueNearest(Queue *queue) {
+    return skipSettle(queue, SIZE_MAX);
+}
+
+static long long queueWakeTime(Queue *queue) {
+    return skipSettle(queue, REFILES_PER_WAKE);
+}
+
+static void queueTakeDue(Queue *queue, long long now, DueTimers *due) {
+    while (skipFirstKey(queue) <= now) {
+        if (skipRefileFirst(queue)) continue;
+        TimerRef ref = queue->head->floors[0].next->ref;
+        queueRemove(queue, ref, timerAt(queue->store, ref));
+        dueAdd(queue->store, due, ref);
+    }
+}
+
+/* The number of towers on a level, or SIZE_MAX if the level is broken. */
+static size_t skipCheckLevel(const Queue *queue, size_t level) {
+    long long prevKey = LLONG_MIN;
+    size_t count = 0;
+    for (const Tower *prev = queue->head;; prev = prev->floors[level].next, count++) {
+        const Tower *tower = prev->floors[level].next;
+        long long key = prev->floors[level].nextKey;
+        if (tower->floors[level].prev != prev || key < prevKey) return SIZE_MAX;
+        if (tower == queue->head) return key == NEVER ? count : SIZE_MAX;
+        const Timer *timer = timerAt(queue->store, tower->ref);
+        if (timer->place.pointer != tower || key > timer->deadline) return SIZE_MAX;
+        if (key > queue->lastKey || key != tower->floors[0].prev->floors[0].nextKey)
+            return SIZE_MAX;
+        prevKey = key;
+    }
+}
+
+RARE bool queueCheck(const Queue *queue, size_t count) {
+    if (!queue->head) return count == 0;
+    for (size_t level = 1; level < MAX_HEIGHT; level++)
+        if (skipCheckLevel(queue, level) > (level < queue->height ? count : 0)) return false;
+    return skipCheckLevel(queue, 0) == count && count <= queue->pool.capacity;
+}
