@@ -1,0 +1,188 @@
+/* When timers run, and in what order. */
+#include "fixture.h"
+
+TEST(delayCountsFromTheExactTimeOfTheCall) {
+    sys.now = 100900 * US;
+    timerIn('a', 1);
+    assert_int_equal(passAt(101900 * US - 1), 0);
+    assert_int_equal(passAt(101900 * US), 1);
+    assert_log("a");
+    assert_int_equal(aeCountTimeEvents(loop), 0);
+}
+
+TEST(everyMagnitudeOfDelayIsExact) {
+    for (long long delay = 1; delay < LLONG_MAX / 8; delay = delay * 3 + 1) {
+        long long deadline = sys.now + delay;
+        timerAt('a', deadline);
+        assert_int_equal(aeNextDeadline(loop), deadline);
+        assert_int_equal(passAt(deadline - 1), 0);
+        assert_int_equal(passAt(deadline), 1);
+    }
+}
+
+TEST(negativeDelayIsZero) {
+    sys.now = SECOND;
+    timerIn('a', 0);
+    timerIn('b', -5);
+    timerIn('c', LLONG_MIN);
+    assert_int_equal(aeNextDeadline(loop), SECOND);
+    pass();
+    assert_log("abc");
+}
+
+TEST(hugeDelaysSaturateAndNeverRun) {
+    sys.now = HOUR;
+    timerIn('a', LLONG_MAX);
+    timerIn('b', LLONG_MAX / MS);
+    timerAt('c', LLONG_MAX);
+    assert_int_equal(aeRescheduleTimeEvent(loop, timerIn('d', 1)->id, LLONG_MAX - 1), AE_OK);
+    assert_int_equal(pass(), 0);
+    assert_int_equal(passAt(LLONG_MAX), 0);
+    for (char name = 'a'; name <= 'd'; name++)
+        assert_int_equal(aeDeleteTimeEvent(loop, probe(name)->id), AE_OK);
+}
+
+TEST(longRepeatDoesNotOverflow) {
+    timerIn('a', 0)->result = 2200000;
+    pass();
+    assert_int_equal(blockingPass(), 1);
+    assert_int_equal(probe('a')->ranAt, (36 * 60 + 40) * SECOND);
+    assert_int_equal(sys.sleeps, 1);
+}
+
+static void take20Milliseconds(Probe *self) {
+    (void)self;
+    sys.now += 20 * MS;
+}
+
+TEST(repeatCountsFromTheReturn) {
+    timerIn('a', 0)->result = 10;
+    probe('a')->onRun = take20Milliseconds;
+    assert_int_equal(pass(), 1);
+    assert_int_equal(passAt(30 * MS - 1), 0);
+    assert_int_equal(passAt(30 * MS), 1);
+}
+
+TEST(negativeReturnOtherThanNoMoreIsZero) {
+    timerIn('a', 0)->result = -2;
+    pass();
+    pass();
+    assert_log("aa");
+}
+
+TEST(overdueTimersRunByDeadline) {
+    timerIn('b', 20);
+    timerIn('a', 1);
+    timerIn('c', 40);
+    passAt(SECOND);
+    assert_log("abc");
+}
+
+TEST(tiesRunByIdWheneverTheyWereMade) {
+    timerIn('a', 5000);
+    timerIn('b', 1);
+    timerIn('c', 9000);
+    passAt(0);
+    assert_int_equal(aeRescheduleTimeEvent(loop, probe('b')->id, 5000), AE_OK);
+    passAt(4990 * MS);
+    timerIn('d', 10);
+    assert_int_equal(aeRescheduleTimeEvent(loop, probe('c')->id, 10), AE_OK);
+    passAt(5000 * MS);
+    assert_log("abcd");
+}
+
+TEST(deletingFromTheMiddleKeepsTheOrder) {
+    const char *names = "aebfgcd";
+    for (const char *name = names; *name; name++) timerIn(*name, 10LL * (*name - 'a' + 1));
+    assert_int_equal(aeDeleteTimeEvent(loop, probe('f')->id), AE_OK);
+    while (aeCountTimeEvents(loop)) assert_int_equal(blockingPass(), 1);
+    assert_log("abcdeg");
+}
+
+TEST(oneJumpOfCenturiesRunsEverything) {
+    int runs = 0, created = 0;
+    for (long long deadline = 1; deadline < LLONG_MAX / 2; deadline += deadline / 50 + 1, created++)
+        aeCreateTimeEventAt(loop, deadline, countRun, &runs, NULL);
+    assert_int_equal(passAt(LLONG_MAX - 1), created);
+    assert_int_equal(runs, created);
+}
+
+TEST(deadlinesInThePastRunAtOnceAndInOrder) {
+    passAt(HOUR);
+    timerAt('c', HOUR - 1);
+    timerAt('a', LLONG_MIN);
+    timerAt('b', -7);
+    assert_int_equal(aeNextDeadline(loop), LLONG_MIN);
+    pass();
+    assert_log("abc");
+}
+
+TEST(clockThatStepsBackStandsStill) {
+    passAt(HOUR);
+    timerIn('a', 10);
+    assert_int_equal(passAt(0), 0);
+    assert_int_equal(aeNow(loop), HOUR);
+    timerIn('b', 5);
+    assert_int_equal(passAt(HOUR + 5 * MS - 1), 0);
+    passAt(HOUR + 10 * MS);
+    assert_log("ba");
+}
+
+TEST(newClockStartsAfresh) {
+    passAt(HOUR);
+    long long id = timerIn('a', 1)->id;
+    sys.now = -SECOND;
+    assert_fails(aeSetClock(loop, virtualClock, NULL), EBUSY);
+    assert_int_equal(aeNow(loop), HOUR);
+    aeDeleteTimeEvent(loop, id);
+    assert_fails(aeSetClock(loop, NULL, NULL), EINVAL);
+    assert_int_equal(aeSetClock(loop, virtualClock, NULL), AE_OK);
+    assert_int_equal(aeNow(loop), -SECOND);
+    assert_true(timerIn('b', 2000)->id > id);
+    assert_int_equal(blockingPass(), 1);
+    assert_int_equal(probe('b')->ranAt, SECOND);
+}
+
+TEST(nowIsCachedAndTheAtCallsReadNoClock) {
+    sys.now = 5;
+    sys.clockReads = 0;
+    aeRescheduleTimeEventAt(loop, timerAt('a', SECOND)->id, 2 * SECOND);
+    assert_int_equal(aeNow(loop), 0);
+    assert_int_equal(sys.clockReads, 0);
+    aeUpdateNow(loop);
+    assert_int_equal(aeNow(loop), 5);
+    passAt(9);
+    assert_int_equal(aeNow(loop), 9);
+}
+
+TEST(rescheduleMovesEitherWay) {
+    timerIn('a', 10);
+    timerIn('b', 20);
+    timerIn('c', 30);
+    assert_int_equal(aeRescheduleTimeEvent(loop, probe('a')->id, 40), AE_OK);
+    assert_int_equal(aeRescheduleTimeEventAt(loop, probe('c')->id, 5 * MS), AE_OK);
+    assert_int_equal(aeRescheduleTimeEventAt(loop, probe('a')->id, 35 * MS), AE_OK);
+    for (int i = 0; i < 3; i++) assert_int_equal(blockingPass(), 1);
+    assert_log("cba");
+    assert_int_equal(probe('a')->ranAt, 35 * MS);
+}
+
+TEST(nextDeadlineIsExactUpTo64Timers) {
+    long long ids[64];
+    assert_int_equal(aeNextDeadline(loop), -1);
+    for (int i = 0; i < 64; i++) ids[i] = aeCreateTimeEventAt(loop, HOUR + i, countRun, NULL, NULL);
+    for (int i = 0; i < 64; i++) {
+        assert_int_equal(aeNextDeadline(loop), HOUR + i);
+        aeRescheduleTimeEventAt(loop, ids[i], 2 * HOUR + i);
+    }
+    for (int i = 0; i < 64; i++) {
+        assert_int_equal(aeNextDeadline(loop), 2 * HOUR + i);
+        aeDeleteTimeEvent(loop, ids[i]);
+    }
+    assert_int_equal(aeNextDeadline(loop), -1);
+}
+
+TEST(deadlineOfMinusOneIsNotMistakenForNone) {
+    timerAt('a', -1);
+    assert_true(aeNextDeadline(loop) < -1);
+}

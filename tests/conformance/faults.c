@@ -1,0 +1,138 @@
+/* Each allocation and each system call, failed in turn. The fixture looks for leaks. */
+#include "fixture.h"
+
+enum { TIMERS = 1500 };
+
+static int runs, finalized;
+
+/* Enough distinct finalizers that the loop has to allocate for some of them. */
+#define FINALIZER(n)                                                                               \
+    static void finalize##n(aeEventLoop *eventLoop, void *data) {                                  \
+        (void)eventLoop, (void)data;                                                               \
+        finalized++;                                                                               \
+    }
+#define EIGHT(macro, n)                                                                            \
+    macro(n##0) macro(n##1) macro(n##2) macro(n##3) macro(n##4) macro(n##5) macro(n##6) macro(n##7)
+#define FORTY(macro) EIGHT(macro, 0) EIGHT(macro, 1) EIGHT(macro, 2) EIGHT(macro, 3) EIGHT(macro, 4)
+#define NAME(n) finalize##n,
+
+FORTY(FINALIZER)
+static aeEventFinalizerProc *const finalizers[] = {FORTY(NAME)};
+
+static void createTimers(long long ids[TIMERS]) {
+    for (size_t i = 0; i < TIMERS; i++) {
+        aeEventFinalizerProc *finalizer = finalizers[i < 40 ? i : 0];
+        ids[i] = aeCreateTimeEventAt(loop, (long long)i + 1, countRun, &runs, finalizer);
+        if (ids[i] != AE_ERR) continue;
+        assert_int_equal(errno, ENOMEM);
+        assert_int_equal(aeCountTimeEvents(loop), i);
+        i--; /* only one allocation fails, so the same call works now */
+    }
+}
+
+static void liveALittle(int fd) {
+    static long long ids[TIMERS];
+    runs = finalized = 0;
+    aeSetClock(loop, virtualClock, NULL);
+    watch(fd, AE_READABLE);
+    createTimers(ids);
+    if (aeResizeSetSize(loop, 4 * SETSIZE) != AE_OK) {
+        assert_int_equal(errno, ENOMEM);
+        assert_int_equal(aeGetSetSize(loop), SETSIZE);
+    }
+    for (int i = 0; i < TIMERS; i += 3) assert_int_equal(aeDeleteTimeEvent(loop, ids[i]), AE_OK);
+    for (int i = 0; i < 8; i++) passAt(sys.now + SECOND);
+    assert_log("rrrrrrrr");
+    assert_int_equal(runs, TIMERS - TIMERS / 3);
+    assert_int_equal(finalized, TIMERS);
+}
+
+TEST(everyAllocationMayFail) {
+    int fd = readablePair().near, nth = 0;
+    do {
+        deleteLoop();
+        assert_int_equal(sys.bytesHeld, 0);
+        failCall(CALL_ALLOCATE, ++nth, 0);
+        errno = 0;
+        loop = aeCreateEventLoop(SETSIZE);
+        if (loop)
+            liveALittle(fd);
+        else
+            assert_int_equal(errno, ENOMEM);
+    } while (!faultIsPending());
+    assert_true(nth > 15);
+}
+
+TEST(onlyCreationNeedsMemory) {
+    static long long ids[TIMERS];
+    runs = finalized = 0;
+    createTimers(ids);
+    timerIn('a', 0)->result = 1;
+    sys.outOfMemory = true;
+    for (int i = 0; i < TIMERS; i++) {
+        assert_int_equal(aeRescheduleTimeEventAt(loop, ids[i], i % 3 ? HOUR - i : -i), AE_OK);
+        if (i % 2) assert_int_equal(aeDeleteTimeEvent(loop, ids[i]), AE_OK);
+    }
+    passAt(SECOND);
+    passAt(HOUR);
+    assert_log("aa");
+    assert_int_equal(runs, TIMERS / 2);
+    assert_int_equal(finalized, TIMERS);
+}
+
+TEST(openingThePollerMayFail) {
+    if (pollerIs("select")) skip();
+    failCall(CALL_OPEN, 1, EMFILE);
+    assert_fails(aeCreateEventLoop(SETSIZE) ? AE_OK : AE_ERR, EMFILE);
+    if (pollerIs("epoll")) return; /* it is opened close-on-exec in one call */
+    failCall(CALL_FCNTL, 1, EINVAL);
+    assert_fails(aeCreateEventLoop(SETSIZE) ? AE_OK : AE_ERR, EINVAL);
+}
+
+TEST(failedWatchChangesNothing) {
+    const int both = AE_READABLE | AE_WRITABLE;
+    if (pollerIs("select")) skip();
+    int fd = readablePair().near;
+    watch(socketPair().near, AE_READABLE);
+    for (int nth = 1; nth <= (pollerIs("kqueue") ? 2 : 1); nth++) {
+        failCall(CALL_WATCH, nth, ENOSPC);
+        assert_fails(aeCreateFileEvent(loop, fd, both, logWrite, &runs), ENOSPC);
+        assert_int_equal(aeGetFileEvents(loop, fd), AE_NONE);
+        assert_int_equal(blockingPass(), 0);
+        assert_int_equal(sys.sleeps, nth);
+    }
+    watch(fd, AE_READABLE);
+    failCall(CALL_WATCH, 1, ENOMEM);
+    assert_fails(aeCreateFileEvent(loop, fd, both, logWrite, &runs), ENOMEM);
+    assert_null(aeGetFileClientData(loop, fd));
+    pass();
+    assert_log("r");
+}
+
+TEST(failedUnwatchStillRemovesTheHandler) {
+    int fd = readablePair().near;
+    watch(fd, AE_READABLE | AE_WRITABLE);
+    failCall(CALL_WATCH, 1, ENOMEM);
+    aeDeleteFileEvent(loop, fd, AE_WRITABLE);
+    pass();
+    assert_log("r");
+}
+
+TEST(eventPortThatCannotRenewTriesAgain) {
+    if (!pollerIs("evport")) skip();
+    watch(readablePair().near, AE_READABLE);
+    pass();
+    failCall(CALL_WATCH, 1, EAGAIN);
+    assert_fails(pass(), EAGAIN);
+    assert_int_equal(pass(), 1);
+}
+
+TEST(failedClockReadLeavesTimeWhereItWas) {
+    deleteLoop();
+    loop = aeCreateEventLoop(1);
+    long long before = aeNow(loop);
+    failCall(CALL_CLOCK, 1, EINVAL);
+    aeUpdateNow(loop);
+    assert_false(faultIsPending());
+    assert_int_equal(aeNow(loop), before);
+}

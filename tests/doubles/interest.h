@@ -1,0 +1,48 @@
+/* What both doubles are made of: a table of wanted events, served by ppoll. */
+#ifndef TESTS_INTEREST_H
+#define TESTS_INTEREST_H
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define MOST_POLLERS 64
+#define MOST_WATCHED 1200
+
+/* By the poller's descriptor, then the watched one. */
+static struct pollfd interest[MOST_POLLERS][MOST_WATCHED];
+
+static int refuse(int error) {
+    errno = error;
+    return -1;
+}
+
+/* Not close-on-exec, like the real ones. */
+static int interestOpen(void) {
+    int poller = open("/dev/null", O_RDONLY);
+    if (poller >= MOST_POLLERS) abort();
+    for (int fd = 0; poller >= 0 && fd < MOST_WATCHED; fd++) interest[poller][fd].events = 0;
+    return poller;
+}
+
+static bool isOpen(uintptr_t fd) {
+    return fd < MOST_WATCHED && fcntl((int)fd, F_GETFD) >= 0;
+}
+
+/* Fills in `revents`. As in the kernels, a closed descriptor is forgotten. */
+static int interestPoll(int poller, const struct timespec *timeout) {
+    struct pollfd *table = interest[poller];
+    nfds_t end = 0;
+    for (int fd = 0; fd < MOST_WATCHED; fd++) {
+        if (table[fd].events && !isOpen((uintptr_t)fd)) table[fd].events = 0;
+        table[fd].fd = table[fd].events ? fd : -1;
+        table[fd].revents = 0;
+        if (table[fd].events) end = (nfds_t)fd + 1;
+    }
+    return ppoll(table, end, timeout, NULL);
+}
+
+#endif

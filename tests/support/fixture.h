@@ -1,0 +1,88 @@
+/* What the cmocka tests share: a fresh loop on a virtual clock, and callbacks that keep a log. */
+#ifndef TESTS_FIXTURE_H
+#define TESTS_FIXTURE_H
+
+#include "system.h"
+
+#include <ae.h>
+#include <errno.h>
+#include <limits.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#define SETSIZE 256
+
+/* Defines a test and adds it to the program. Each gets its own loop, at time 0, and must leave no
+ * memory and no descriptor behind. */
+#define TEST(name)                                                                                 \
+    static void name(void);                                                                        \
+    __attribute__((constructor)) static void add_##name(void) {                                    \
+        addTest(#name, name);                                                                      \
+    }                                                                                              \
+    static void name(void)
+
+void addTest(const char *name, void (*body)(void));
+
+#define assert_fails(call, error)                                                                  \
+    do {                                                                                           \
+        errno = 0;                                                                                 \
+        assert_int_equal(call, AE_ERR);                                                            \
+        assert_int_equal(errno, error);                                                            \
+    } while (0)
+
+extern aeEventLoop *loop;
+
+void deleteLoop(void);
+bool pollerIs(const char *name);
+
+/* A wait, rounded up to what this poller can ask for. */
+long long pollerRounds(long long wait);
+
+int pass(void);
+int passAt(long long time);
+int blockingPass(void);
+
+/* ---- The log: one letter for each callback ---- */
+
+void logLetter(char letter);
+const char *takeLog(void);
+#define assert_log(expected) assert_string_equal(takeLog(), expected)
+
+/* ---- Timers. Probe 'a' logs "a" when it runs and "A" when it is finalized. ---- */
+
+typedef struct Probe {
+    char name;
+    long long id, ranAt;
+    int result; /* of its callback; AE_NOMORE at first */
+    void (*onRun)(struct Probe *), (*onFinalize)(struct Probe *);
+} Probe;
+
+Probe *probe(char name);
+Probe *timerIn(char name, long long milliseconds);
+Probe *timerAt(char name, long long deadline);
+Probe *finalizedTimerIn(char name, long long milliseconds);
+
+/* A callback that adds one to the int at `counter`, if there is one, and ends. */
+int countRun(aeEventLoop *eventLoop, long long id, void *counter);
+
+/* ---- Descriptors. The handlers log "r" and "w", then call `onFile` if it is set. ---- */
+
+typedef struct Pair {
+    int near, far;
+} Pair;
+
+/* Both are closed when the test ends. `near` is the pipe's reading end. */
+Pair socketPair(void);
+Pair pipePair(void);
+Pair readablePair(void);
+
+extern void (*onFile)(int fd, int mask);
+aeFileProc logRead, logWrite;
+
+void watch(int fd, int mask);
+
+#endif

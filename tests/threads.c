@@ -1,0 +1,116 @@
+/* One loop per thread, for ThreadSanitizer; and the lock that Redis drops between the two hooks. */
+#include <ae.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+enum { THREADS = 4, TIMERS = 5000 };
+
+typedef struct Worker {
+    pthread_t thread;
+    aeEventLoop *loop;
+    int fds[2], runs, reads;
+} Worker;
+
+static int tick(aeEventLoop *loop, long long id, void *data) {
+    Worker *worker = data;
+    (void)id;
+    if (++worker->runs == TIMERS && write(worker->fds[1], "x", 1) != 1) aeStop(loop);
+    return AE_NOMORE;
+}
+
+static void finish(aeEventLoop *loop, int fd, void *data, int mask) {
+    (void)fd, (void)mask;
+    ((Worker *)data)->reads++;
+    aeStop(loop);
+}
+
+static void workerOpen(Worker *worker) {
+    worker->loop = aeCreateEventLoop(64);
+    socketpair(AF_UNIX, SOCK_STREAM, 0, worker->fds);
+    aeCreateFileEvent(worker->loop, worker->fds[0], AE_READABLE, finish, worker);
+}
+
+static void workerClose(const Worker *worker) {
+    aeDeleteEventLoop(worker->loop);
+    close(worker->fds[0]);
+    close(worker->fds[1]);
+}
+
+static void *runOwnLoop(void *data) {
+    Worker *worker = data;
+    workerOpen(worker);
+    for (int i = 0; i < TIMERS; i++) aeCreateTimeEvent(worker->loop, i / 250, tick, worker, NULL);
+    aeMain(worker->loop);
+    workerClose(worker);
+    return NULL;
+}
+
+static void separateLoopsShareNothing(void **state) {
+    Worker workers[THREADS] = {{0}};
+    (void)state;
+    for (int i = 0; i < THREADS; i++)
+        pthread_create(&workers[i].thread, NULL, runOwnLoop, &workers[i]);
+    for (int i = 0; i < THREADS; i++) pthread_join(workers[i].thread, NULL);
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(workers[i].runs, TIMERS);
+        assert_int_equal(workers[i].reads, 1);
+    }
+}
+
+static pthread_mutex_t bigLock = PTHREAD_MUTEX_INITIALIZER;
+
+static void unlock(aeEventLoop *loop) {
+    (void)loop;
+    pthread_mutex_unlock(&bigLock);
+}
+
+static void lock(aeEventLoop *loop) {
+    (void)loop;
+    pthread_mutex_lock(&bigLock);
+}
+
+static int housekeep(aeEventLoop *loop, long long id, void *data) {
+    (void)loop, (void)id, (void)data;
+    return 1;
+}
+
+/* As a Redis module's thread does while the loop sleeps. */
+static void *addTimersUnderTheLock(void *data) {
+    Worker *worker = data;
+    for (int i = 0; i < TIMERS; i++) {
+        lock(NULL);
+        aeDeleteTimeEvent(worker->loop, aeCreateTimeEvent(worker->loop, 9, tick, worker, NULL));
+        aeCreateTimeEvent(worker->loop, i % 3, tick, worker, NULL);
+        unlock(NULL);
+        if (i % 100 == 0) usleep(300);
+    }
+    return NULL;
+}
+
+static void timersMayChangeBetweenTheHooks(void **state) {
+    Worker worker = {0};
+    (void)state;
+    workerOpen(&worker);
+    aeCreateTimeEvent(worker.loop, 1, housekeep, NULL, NULL);
+    aeSetBeforeSleepProc(worker.loop, unlock);
+    aeSetAfterSleepProc(worker.loop, lock);
+    lock(NULL);
+    pthread_create(&worker.thread, NULL, addTimersUnderTheLock, &worker);
+    aeMain(worker.loop);
+    unlock(NULL);
+    pthread_join(worker.thread, NULL);
+    assert_int_equal(worker.runs, TIMERS);
+    workerClose(&worker);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(separateLoopsShareNothing),
+                                       cmocka_unit_test(timersMayChangeBetweenTheHooks)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
