@@ -1,0 +1,40 @@
+/* What echo.c and proxy.c share: arguments, loopback sockets, buffers and signals. */
+#ifndef SERVER_H
+#define SERVER_H
+
+#include <ae.h>
+#include <stdbool.h>
+
+#define NS_PER_MS 1000000LL
+#define MAX_PORT 65535
+#define MAX_TIMEOUT_MS 86400000
+
+/* Bytes read from one socket and not yet written to another. */
+typedef struct Buffer {
+    size_t start, end;
+    bool ended; /* the sender has no more to say */
+    char bytes[16384];
+} Buffer;
+
+/* Takes over `fd`, a non-blocking socket. */
+typedef void AcceptProc(aeEventLoop *loop, int fd);
+
+/* These four print the reason and exit on failure. */
+void require(bool ok, const char *what);
+int parseNumber(const char *name, const char *text, int least, int most);
+/* SIGINT and SIGTERM write to `writeFd`, and the loop stops once `readFd` is readable. */
+void stopOnSignal(aeEventLoop *loop, int readFd, int writeFd);
+/* Prints the address, since port 0 leaves the choice to the system. Returns the socket. */
+int listenOnLoopback(aeEventLoop *loop, int port, AcceptProc *onAccept);
+
+/* Returns a non-blocking socket that turns writable when the attempt ends, or -1. */
+int connectToLoopback(int port);
+/* Watches `fd` for exactly `mask`, growing the loop if need be. */
+bool watch(aeEventLoop *loop, int fd, int mask, aeFileProc *proc, void *data);
+
+/* One read into an empty buffer, and one write. False if the connection is broken. */
+bool bufferFill(Buffer *buffer, int fd);
+bool bufferDrain(Buffer *buffer, int fd);
+bool bufferIsEmpty(const Buffer *buffer);
+
+#endif
