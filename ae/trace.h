@@ -15,13 +15,10 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct Trace {
     int fd;           /* -1 when not recording */
-    bool maySignal;   /* a failed write would raise SIGPIPE or SIGXFSZ */
     off_t size;       /* of the whole rows written */
     long long origin; /* the loop time that the file calls `offset` */
     long long offset, lastTime;
@@ -32,17 +29,25 @@ static void traceClose(Trace *trace) {
     trace->fd = -1;
 }
 
-/* Holds back the two signals that would end the program, and drops the one that it causes. */
+static bool traceSignalIsPending(int number) {
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, number);
+}
+
+/* Holds back the two signals that would end the program, and drops the one that it causes. A plain
+ * file needs this too, as a size limit can be set at any time. */
 static ssize_t traceWriteGuarded(int fd, const char *text, size_t length) {
-    sigset_t fatal, oldMask, pending;
+    sigset_t fatal, oldMask, callers;
     sigemptyset(&fatal);
     sigaddset(&fatal, SIGPIPE);
     sigaddset(&fatal, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &fatal, &oldMask);
+    sigemptyset(&callers); /* pending before the write, and so the program's to take */
+    if (sigismember(&oldMask, SIGPIPE) || sigismember(&oldMask, SIGXFSZ)) sigpending(&callers);
     ssize_t written = write(fd, text, length);
     int error = errno, caused = error == EPIPE ? SIGPIPE : SIGXFSZ;
-    if (written < 0 && (error == EPIPE || error == EFBIG) && sigpending(&pending) == 0 &&
-        sigismember(&pending, caused)) {
+    if (written < 0 && (error == EPIPE || error == EFBIG) && !sigismember(&callers, caused) &&
+        traceSignalIsPending(caused)) {
         sigemptyset(&fatal);
         sigaddset(&fatal, caused);
         sigwait(&fatal, &caused);
@@ -56,13 +61,13 @@ static void traceWrite(Trace *trace, const char *text, size_t length) {
     int callersErrno = errno;
     ssize_t written;
     do {
-        written = trace->maySignal ? traceWriteGuarded(trace->fd, text, length)
-                                   : write(trace->fd, text, length);
+        written = traceWriteGuarded(trace->fd, text, length);
     } while (written < 0 && errno == EINTR);
     if (written == (ssize_t)length) {
         trace->size += written;
     } else {
-        int ignored = ftruncate(trace->fd, trace->size); /* half a row would spoil the file */
+        /* Half a row would spoil the file. */
+        int ignored = written > 0 ? ftruncate(trace->fd, trace->size) : 0;
         (void)ignored;
         traceClose(trace);
     }
@@ -75,8 +80,6 @@ static void traceOpen(Trace *trace, long long now) {
     static unsigned loops;
     const char *name = getenv("AE_TRACE_FILE");
     char path[4096];
-    struct stat file;
-    struct rlimit limit;
     trace->fd = -1;
     trace->origin = now;
     if (!name || !*name) return;
@@ -86,10 +89,7 @@ static void traceOpen(Trace *trace, long long now) {
     if (length < 0 || (size_t)length >= sizeof path) return;
     /* O_NONBLOCK: a pipe that nobody reads stops the recording, not the program. */
     trace->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
-    if (trace->fd < 0) return;
-    trace->maySignal = fstat(trace->fd, &file) != 0 || !S_ISREG(file.st_mode) ||
-                       getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-    traceWrite(trace, header, sizeof header - 1);
+    if (trace->fd >= 0) traceWrite(trace, header, sizeof header - 1);
 }
 
 /* Times in the file never decrease, so a new clock carries on from the last row. */

@@ -1,0 +1,8 @@
+foreach(queue IN LISTS AE_QUEUES)
+    add_executable(recording-${queue} recording.c "${PROJECT_SOURCE_DIR}/ae/ae.c")
+    ae_configure(recording-${queue} ${queue} "")
+    target_compile_definitions(recording-${queue} PRIVATE AE_TRACE _GNU_SOURCE)
+    target_include_directories(recording-${queue} PRIVATE "${AE_INCLUDE_DIR}")
+    target_link_libraries(recording-${queue} PRIVATE PkgConfig::cmocka)
+    add_test(NAME recording-${queue} COMMAND recording-${queue})
+endforeach()

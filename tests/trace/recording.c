@@ -1,0 +1,394 @@
+/* What a build with AE_TRACE writes, on a virtual clock, and what it does when it cannot. */
+#include <ae.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#define HEADER "time_ns,op,id,delay_ns\n"
+#define MS 1000000LL
+#define START (7000 * MS) /* not 0, to show that the file counts from the loop's start */
+
+static char folder[] = "/tmp/ae-recording-XXXXXX";
+static long long now;
+
+/* The library numbers the files of a whole process, so the tests keep the same count. */
+static unsigned recordedLoops;
+static char path[32];
+
+static const char *nextPath(void) {
+    snprintf(path, sizeof path, recordedLoops ? "trace.csv.%u" : "trace.csv", recordedLoops + 1);
+    return path;
+}
+
+static long long readClock(void *context) {
+    return *(long long *)context;
+}
+
+static aeEventLoop *newLoop(void) {
+    const char *name = getenv("AE_TRACE_FILE");
+    nextPath();
+    if (name && *name) recordedLoops++;
+    aeEventLoop *loop = aeCreateEventLoop(8);
+    assert_non_null(loop);
+    now = START;
+    assert_int_equal(aeSetClock(loop, readClock, &now), AE_OK);
+    return loop;
+}
+
+static int passAt(aeEventLoop *loop, long long sinceStart) {
+    now = START + sinceStart;
+    return aeProcessEvents(loop, AE_TIME_EVENTS | AE_DONT_WAIT);
+}
+
+static void assertReads(int fd, const char *expected) {
+    char text[1024] = {0};
+    assert_true(read(fd, text, sizeof text - 1) >= 0);
+    assert_string_equal(text, expected);
+}
+
+static void assertFile(const char *name, const char *expected) {
+    int fd = open(name, O_RDONLY);
+    assert_true(fd >= 0);
+    assertReads(fd, expected);
+    close(fd);
+}
+
+static void finish(aeEventLoop *loop, const char *expected) {
+    aeDeleteEventLoop(loop);
+    assertFile(path, expected);
+}
+
+static int openDescriptors(void) {
+    int count = 0;
+    for (int fd = 0; fd < 256; fd++) count += fcntl(fd, F_GETFD) >= 0;
+    return count;
+}
+
+static int once(aeEventLoop *loop, long long id, void *data) {
+    (void)loop, (void)id, (void)data;
+    return AE_NOMORE;
+}
+
+static void finalize(aeEventLoop *loop, void *data) {
+    (void)loop, (void)data;
+}
+
+static long long arm(aeEventLoop *loop, long long milliseconds, aeTimeProc *proc) {
+    return aeCreateTimeEvent(loop, milliseconds, proc, NULL, NULL);
+}
+
+/* ---- Rows ---- */
+
+static void furtherLoopsGetASuffix(void **state) {
+    aeEventLoop *loops[3];
+    (void)state;
+    assert_int_equal(recordedLoops, 0);
+    for (int i = 0; i < 3; i++) loops[i] = newLoop();
+    for (int i = 0; i < 3; i++) arm(loops[i], i + 1, once);
+    for (int i = 0; i < 3; i++) aeDeleteEventLoop(loops[i]);
+    assertFile("trace.csv", HEADER "0,arm,1,1000000\n");
+    assertFile("trace.csv.2", HEADER "0,arm,1,2000000\n");
+    assertFile("trace.csv.3", HEADER "0,arm,1,3000000\n");
+}
+
+static void createArms(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    arm(loop, 5, once);
+    now += 40;
+    arm(loop, -1, once);
+    aeCreateTimeEventAt(loop, START + 100, once, NULL, finalize);
+    aeCreateTimeEventAt(loop, START - 100, once, NULL, NULL);
+    arm(loop, LLONG_MAX, once);
+    assert_int_equal(passAt(loop, 5 * MS), 4);
+    finish(loop, HEADER "0,arm,1,5000000\n40,arm,2,0\n40,arm,3,60\n40,arm,4,0\n"
+                        "40,arm,5,9223372036854775807\n");
+}
+
+static void rescheduleArmsTheSameId(void **state) {
+    aeEventLoop *loop = newLoop();
+    long long id = arm(loop, 5, once);
+    (void)state;
+    now += 10;
+    aeRescheduleTimeEvent(loop, id, 9);
+    now += 10;
+    aeRescheduleTimeEvent(loop, id, 2);
+    aeRescheduleTimeEventAt(loop, id, START + 50);
+    finish(loop, HEADER "0,arm,1,5000000\n10,arm,1,9000000\n20,arm,1,2000000\n20,arm,1,30\n");
+}
+
+static void deleteCancels(void **state) {
+    aeEventLoop *loop = newLoop();
+    long long plain = arm(loop, 5, once), owed = aeCreateTimeEvent(loop, 6, once, NULL, finalize);
+    (void)state;
+    passAt(loop, 30);
+    aeDeleteTimeEvent(loop, owed);
+    aeDeleteTimeEvent(loop, plain);
+    finish(loop, HEADER "0,arm,1,5000000\n0,arm,2,6000000\n30,cancel,2,\n30,cancel,1,\n");
+}
+
+static void failedCallsLeaveNoRow(void **state) {
+    aeEventLoop *loop = newLoop();
+    long long id = arm(loop, 1, once);
+    (void)state;
+    passAt(loop, MS);
+    assert_int_equal(arm(loop, 1, NULL), AE_ERR);
+    assert_int_equal(aeRescheduleTimeEvent(loop, id, 1), AE_ERR);
+    assert_int_equal(aeDeleteTimeEvent(loop, id), AE_ERR);
+    finish(loop, HEADER "0,arm,1,1000000\n");
+}
+
+static int workThenRepeat(aeEventLoop *loop, long long id, void *data) {
+    (void)loop, (void)id, (void)data;
+    now += 7;
+    return 2;
+}
+
+static void periodicTimerArmsWhenItsCallbackReturns(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    arm(loop, 1, workThenRepeat);
+    passAt(loop, MS);
+    passAt(loop, 4 * MS);
+    finish(loop, HEADER "0,arm,1,1000000\n1000007,arm,1,2000000\n4000007,arm,1,2000000\n");
+}
+
+static int moveSelf(aeEventLoop *loop, long long id, void *data) {
+    (void)data;
+    aeRescheduleTimeEvent(loop, id, 3);
+    return 50;
+}
+
+static void rescheduleFromOwnCallbackArmsOnce(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    arm(loop, 1, moveSelf);
+    passAt(loop, MS);
+    finish(loop, HEADER "0,arm,1,1000000\n1000000,arm,1,3000000\n");
+}
+
+static int deleteSelf(aeEventLoop *loop, long long id, void *data) {
+    (void)data;
+    aeDeleteTimeEvent(loop, id);
+    return 50;
+}
+
+static int moveThenDeleteSelf(aeEventLoop *loop, long long id, void *data) {
+    moveSelf(loop, id, data);
+    return deleteSelf(loop, id, data);
+}
+
+/* In a replay the running timer has fired, so only a new arm leaves something to cancel. */
+static void deleteFromOwnCallbackCancelsOnlyAWaitingTimer(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    arm(loop, 0, deleteSelf);
+    arm(loop, 0, moveThenDeleteSelf);
+    passAt(loop, 9);
+    finish(loop, HEADER "0,arm,1,0\n0,arm,2,0\n9,arm,2,3000000\n9,cancel,2,\n");
+}
+
+static void timesNeverDecrease(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    now += 100;
+    long long id = arm(loop, 1, once);
+    now -= 60;
+    aeRescheduleTimeEvent(loop, id, 2);
+    aeDeleteTimeEvent(loop, id);
+    now = -5000;
+    assert_int_equal(aeSetClock(loop, readClock, &now), AE_OK);
+    now += 11;
+    char expected[160];
+    snprintf(expected, sizeof expected,
+             HEADER "100,arm,1,1000000\n100,arm,1,2000000\n100,cancel,1,\n111,arm,%lld,0\n",
+             arm(loop, 0, once));
+    finish(loop, expected);
+}
+
+static void rowsReachTheFileAtOnce(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    arm(loop, 0, once);
+    assertFile(path, HEADER "0,arm,1,0\n");
+    aeDeleteEventLoop(loop);
+}
+
+/* ---- No recording ---- */
+
+static void assertTimersRun(aeEventLoop *loop) {
+    errno = EDOM;
+    for (int i = 0; i < 3; i++) assert_true(arm(loop, 0, once) > 0);
+    assert_int_equal(errno, EDOM);
+    assert_int_equal(passAt(loop, 0), 3);
+}
+
+/* The one new descriptor is the poller's. */
+static void assertNewLoopRunsUnrecorded(void) {
+    int before = openDescriptors();
+    aeEventLoop *loop = newLoop();
+    assertTimersRun(loop);
+    assert_int_equal(openDescriptors(), before + 1);
+    aeDeleteEventLoop(loop);
+    assert_int_equal(openDescriptors(), before);
+}
+
+static void withoutAFileNameNothingIsRecorded(void **state) {
+    (void)state;
+    unsetenv("AE_TRACE_FILE");
+    assertNewLoopRunsUnrecorded();
+    setenv("AE_TRACE_FILE", "", 1);
+    assertNewLoopRunsUnrecorded();
+}
+
+static void fileThatCannotBeOpened(void **state) {
+    static char tooLong[5000];
+    (void)state;
+    assert_int_equal(mkfifo(nextPath(), 0600), 0); /* with no reader */
+    assertNewLoopRunsUnrecorded();
+    setenv("AE_TRACE_FILE", "missing/trace.csv", 1);
+    assertNewLoopRunsUnrecorded();
+    setenv("AE_TRACE_FILE", memset(tooLong, 'x', sizeof tooLong - 1), 1);
+    assertNewLoopRunsUnrecorded();
+}
+
+static void fullDevice(void **state) {
+    (void)state;
+    assert_int_equal(access("/dev/full", W_OK), 0);
+    assert_int_equal(symlink("/dev/full", nextPath()), 0);
+    assertNewLoopRunsUnrecorded();
+}
+
+static aeEventLoop *newLoopOnPipe(int *reader) {
+    assert_int_equal(mkfifo(nextPath(), 0600), 0);
+    *reader = open(path, O_RDONLY | O_NONBLOCK);
+    aeEventLoop *loop = newLoop();
+    assertReads(*reader, HEADER);
+    return loop;
+}
+
+static void closedPipe(void **state) {
+    int reader;
+    sigset_t mask;
+    aeEventLoop *loop = newLoopOnPipe(&reader);
+    (void)state;
+    close(reader);
+    int recording = openDescriptors();
+    assertTimersRun(loop);
+    assert_int_equal(openDescriptors(), recording - 1);
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    assert_false(sigismember(&mask, SIGPIPE) || sigismember(&mask, SIGXFSZ));
+    aeDeleteEventLoop(loop);
+}
+
+static void closedPipeLeavesTheProgramsOwnSignalPending(void **state) {
+    const struct timespec noWait = {0, 0};
+    int reader;
+    sigset_t pipeSignal;
+    aeEventLoop *loop = newLoopOnPipe(&reader);
+    (void)state;
+    close(reader);
+    sigemptyset(&pipeSignal);
+    sigaddset(&pipeSignal, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &pipeSignal, NULL);
+    raise(SIGPIPE);
+    assertTimersRun(loop);
+    int pending = sigtimedwait(&pipeSignal, NULL, &noWait);
+    sigprocmask(SIG_UNBLOCK, &pipeSignal, NULL);
+    aeDeleteEventLoop(loop);
+    assert_int_equal(pending, SIGPIPE);
+}
+
+static void pipeThatNobodyDrains(void **state) {
+    int reader;
+    aeEventLoop *loop = newLoopOnPipe(&reader);
+    int recording = openDescriptors(), capacity = fcntl(reader, F_GETPIPE_SZ);
+    long long id = arm(loop, 1, once);
+    (void)state;
+    for (int i = 0; i < capacity; i++) aeRescheduleTimeEvent(loop, id, 1);
+    assert_int_equal(openDescriptors(), recording - 1);
+    assertTimersRun(loop);
+    aeDeleteEventLoop(loop);
+    close(reader);
+}
+
+/* The limit comes while the loop is recording, and leaves `room` bytes for the second row. */
+static void recordPastSizeLimit(rlim_t room) {
+    static const char kept[] = HEADER "0,arm,1,1000000\n";
+    struct rlimit usual, low;
+    aeEventLoop *loop = newLoop();
+    arm(loop, 1, once);
+    getrlimit(RLIMIT_FSIZE, &usual);
+    low = usual;
+    low.rlim_cur = sizeof kept - 1 + room;
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &low), 0);
+    arm(loop, 1, once);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assertTimersRun(loop);
+    finish(loop, kept);
+}
+
+static void sizeLimitBetweenRows(void **state) {
+    (void)state;
+    recordPastSizeLimit(0);
+}
+
+static void sizeLimitInsideARowLeavesWholeRows(void **state) {
+    (void)state;
+    recordPastSizeLimit(5);
+}
+
+static int nameTheFile(void **state) {
+    (void)state;
+    return setenv("AE_TRACE_FILE", "trace.csv", 1);
+}
+
+static int enterFolder(void **state) {
+    (void)state;
+    /* Were these inherited as ignored, an unguarded write would pass. */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    return mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+static int removeFolder(void **state) {
+    (void)state;
+    while (recordedLoops--) unlink(nextPath());
+    return rmdir(folder);
+}
+
+#define TEST(name) cmocka_unit_test_setup(name, nameTheFile)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(furtherLoopsGetASuffix), /* needs the first loop */
+                                       TEST(createArms),
+                                       TEST(rescheduleArmsTheSameId),
+                                       TEST(deleteCancels),
+                                       TEST(failedCallsLeaveNoRow),
+                                       TEST(periodicTimerArmsWhenItsCallbackReturns),
+                                       TEST(rescheduleFromOwnCallbackArmsOnce),
+                                       TEST(deleteFromOwnCallbackCancelsOnlyAWaitingTimer),
+                                       TEST(timesNeverDecrease),
+                                       TEST(rowsReachTheFileAtOnce),
+                                       TEST(withoutAFileNameNothingIsRecorded),
+                                       TEST(fileThatCannotBeOpened),
+                                       TEST(fullDevice),
+                                       TEST(closedPipe),
+                                       TEST(closedPipeLeavesTheProgramsOwnSignalPending),
+                                       TEST(pipeThatNobodyDrains),
+                                       TEST(sizeLimitInsideARowLeavesWholeRows),
+                                       TEST(sizeLimitBetweenRows)};
+    return cmocka_run_group_tests(tests, enterFolder, removeFolder);
+}
