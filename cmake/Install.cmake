@@ -1,5 +1,7 @@
 # Install rules and packages. Nothing installed names the prefix, so the tree can be moved.
-set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, under the prefix")
+if(PROJECT_IS_TOP_LEVEL) # the cache is shared with a host project
+    set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, under the prefix")
+endif()
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -24,8 +26,10 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_VERBATIM_VARIABLES ON)
     set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
     set(CPACK_SOURCE_IGNORE_FILES "/__pycache__/" "/\\.mypy_cache/")
+    file(GLOB caches RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/*/CMakeCache.txt")
+    list(TRANSFORM caches REPLACE "/CMakeCache.txt$" "" OUTPUT_VARIABLE other_builds)
     # Whole paths, as the source may itself lie under a folder called build.
-    foreach(folder .git build results "${PROJECT_BINARY_DIR}")
+    foreach(folder .git build results "${PROJECT_BINARY_DIR}" ${other_builds})
         get_filename_component(folder "${folder}" ABSOLUTE)
         string(REGEX REPLACE "[][.+*?^$()|\\]" "\\\\\\0" pattern "${folder}")
         if(NOT folder STREQUAL PROJECT_SOURCE_DIR)

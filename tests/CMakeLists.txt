@@ -84,3 +84,8 @@ foreach(queue IN LISTS AE_QUEUES)
         add_test(NAME fuzz-${queue} COMMAND fuzz-${queue} -seed=1 -runs=4000 -max_len=600 -len_control=0)
     endif()
 endforeach()
+
+add_subdirectory(examples)
+add_subdirectory(hiredis)
+add_subdirectory(packaging)
+add_subdirectory(trace)

@@ -1,0 +1,1 @@
+#error "the pair includes its host's config.h"
