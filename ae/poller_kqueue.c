@@ -43,13 +43,16 @@ static bool pollerGrow(Poller *poller, int capacity) {
     return true;
 }
 
-/* Touches a filter only if it changes: removing an absent one is an error. */
+/* Touches a filter only if it changes: removing an absent one is an error. A repeated request is
+ * passed on too, since the program may have closed the descriptor and reused its number. Only a new
+ * filter's failure counts; libkqueue refuses to add one twice. */
 static bool kqueueChange(const Poller *poller, int fd, int direction, int from, int to) {
     struct kevent change;
-    if (!((from ^ to) & direction)) return true;
+    int affected = from == to ? to : from ^ to;
+    if (!(affected & direction)) return true;
     EV_SET(&change, (uintptr_t)fd, direction == AE_READABLE ? EVFILT_READ : EVFILT_WRITE,
            to & direction ? EV_ADD : EV_DELETE, 0, 0, 0);
-    return kevent(poller->fd, &change, 1, NULL, 0, NULL) == 0 || !(to & direction);
+    return kevent(poller->fd, &change, 1, NULL, 0, NULL) == 0 || (from & direction);
 }
 
 static bool pollerWatch(Poller *poller, int fd, int from, int to) {
