@@ -1,0 +1,1 @@
+"""Plans and runs the benchmark, and owns the format of a results folder."""

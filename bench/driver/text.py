@@ -1,0 +1,45 @@
+"""Numbers and tables for people."""
+
+from typing import Optional, Sequence
+
+from .results import Row, Setting
+
+
+def number(value: float) -> str:
+    """Three significant digits, but no exponent and no rounding of whole digits."""
+    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{round(value, 2):.3g}"
+
+
+def count(value: int) -> str:
+    for size, suffix in ((10**6, "M"), (10**3, "k")):
+        if value >= size and value % size == 0:
+            return f"{value // size}{suffix}"
+    return f"{value:,}"
+
+
+def figure(row: Optional[Row]) -> str:
+    return "" if row is None else number(row.median) if row.ok else "cut"
+
+
+def load_of(setting: Setting) -> str:
+    if setting.workload == "server":
+        return "one timer per connection"
+    if setting.sockets == 1 and not setting.active:
+        return "one ready descriptor"
+    if not setting.sockets:
+        return ""
+    return f"{setting.sockets:,} sockets" + (
+        f", {setting.active:,} active" if setting.active else ""
+    )
+
+
+def table(lines: Sequence[Sequence[str]], left: int = 1) -> str:
+    """The first `left` columns are aligned left, and the others right."""
+    widths = [max(len(cell) for cell in column) for column in zip(*lines)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if index < left else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(line, widths))
+        ).rstrip()
+        for line in lines
+    )

@@ -1,0 +1,8 @@
+/* The library with one queue. It is a file of its own so that the harness cannot inline it. */
+#include "../../ae/ae.c"
+
+#include "ae_copy.h"
+
+long long aeExactNearest(aeEventLoop *loop) {
+    return queueNearest(&loopOf(loop)->queue);
+}

@@ -1,0 +1,13 @@
+/* The one thing that the benchmark needs beyond the public calls. */
+#ifndef AE_BENCH_AE_COPY_H
+#define AE_BENCH_AE_COPY_H
+
+#include "../../ae/ae.h"
+
+#ifdef __cplusplus
+extern "C"
+#endif
+    long long
+    aeExactNearest(aeEventLoop *loop);
+
+#endif

@@ -1,0 +1,60 @@
+// libuv. Its timers take whole milliseconds, so a delay is rounded up.
+#include "engine.h"
+
+#include <deque>
+#include <uv.h>
+
+namespace {
+
+class Libuv final : public Engine {
+public:
+    explicit Libuv(const EngineSetup &setup) : timers(setup.slots) {
+        require(uv_loop_init(&loop) == 0, "libuv cannot make a loop");
+        loop.data = this;
+        for (uv_timer_t &timer : timers) uv_timer_init(&loop, &timer);
+    }
+
+    void create(Op op) {
+        auto milliseconds = static_cast<uint64_t>(op.delay + MILLISECOND - 1) / MILLISECOND;
+        expect(uv_timer_start(&timers[op.slot], fire, milliseconds, 0) == 0);
+    }
+
+    void cancel(Op op) { uv_timer_stop(&timers[op.slot]); }
+    void move(Op op) { create(op); } // uv_timer_again makes this same call
+
+    void apply(Action action, const Op *ops, size_t count) override {
+        applyEach(*this, action, ops, count);
+    }
+
+    void watch(int fd, Handler *handler) override {
+        auto run = [](uv_poll_t *poll, int, int) { (*static_cast<Handler *>(poll->data))(); };
+        uv_poll_t *reader = &readers.emplace_back();
+        require(uv_poll_init(&loop, reader, fd) == 0, "libuv cannot watch a descriptor");
+        reader->data = handler;
+        expect(uv_poll_start(reader, UV_READABLE, run) == 0);
+    }
+
+    void pass(bool mayBlock) override { uv_run(&loop, mayBlock ? UV_RUN_ONCE : UV_RUN_NOWAIT); }
+    void updateNow() override { uv_update_time(&loop); }
+
+    size_t countWaiting() const override {
+        size_t count = 0;
+        for (const uv_timer_t &timer : timers)
+            count += uv_is_active(reinterpret_cast<const uv_handle_t *>(&timer)) != 0;
+        return count;
+    }
+
+private:
+    static void fire(uv_timer_t *timer) {
+        auto &self = *static_cast<Libuv *>(timer->loop->data);
+        self.onTimer(static_cast<Slot>(timer - self.timers.data()));
+    }
+
+    uv_loop_t loop{}; // lives until the repetition's process ends
+    std::vector<uv_timer_t> timers;
+    std::deque<uv_poll_t> readers;
+};
+
+const bool added = addEngine<Libuv>("libuv", uv_version_string());
+
+} // namespace

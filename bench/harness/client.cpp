@@ -1,0 +1,100 @@
+#include "client.h"
+#include "random.h"
+
+#include <array>
+#include <cstring>
+#include <netinet/tcp.h>
+#include <sched.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr Nanos REQUEST_GAP = SECOND / 20000;
+
+// The first word is the intended send time.
+using Request = std::array<Nanos, REQUEST_BYTES / sizeof(Nanos)>;
+
+// Moves to the first or second of the processors that the process may use.
+void pinTo(int choice) {
+    cpu_set_t allowed, chosen;
+    checked(sched_getaffinity(0, sizeof allowed, &allowed), "sched_getaffinity");
+    if (CPU_COUNT(&allowed) < 2) return;
+    size_t cpu = 0;
+    while (!CPU_ISSET(cpu, &allowed) || choice-- > 0) cpu++;
+    CPU_ZERO(&chosen);
+    CPU_SET(cpu, &chosen);
+    checked(sched_setaffinity(0, sizeof chosen, &chosen), "sched_setaffinity");
+}
+
+int connectTo(const sockaddr_in &server, int poller) {
+    int fd = checked(socket(AF_INET, SOCK_STREAM, 0), "socket");
+    checked(connect(fd, reinterpret_cast<const sockaddr *>(&server), sizeof server), "connect");
+    sendAtOnce(fd);
+    linger reset{1, 0}; // leaves no port in TIME_WAIT for the next repetition to miss
+    checked(setsockopt(fd, SOL_SOCKET, SO_LINGER, &reset, sizeof reset), "setsockopt");
+    epoll_event event{EPOLLIN, {}};
+    event.data.fd = fd;
+    checked(epoll_ctl(poller, EPOLL_CTL_ADD, fd, &event), "epoll_ctl");
+    return fd;
+}
+
+// It polls without sleeping, so that its own wake-ups are not in the latency.
+std::vector<Nanos> exchange(const std::vector<int> &connections, int poller, size_t count,
+                            Random random) {
+    std::vector<Nanos> latencies;
+    latencies.reserve(count);
+    Request request{wallNow()}, reply{};
+    for (size_t sent = 0; latencies.size() < count;) {
+        if (sent < count && wallNow() >= request[0]) {
+            int fd = connections[random.below(connections.size())];
+            checked(send(fd, request.data(), REQUEST_BYTES, MSG_NOSIGNAL), "send");
+            request[0] += REQUEST_GAP;
+            sent++;
+        }
+        epoll_event events[16];
+        int ready = checked(epoll_wait(poller, events, 16, 0), "epoll_wait");
+        for (int i = 0; i < ready; i++) {
+            ssize_t bytes = recv(events[i].data.fd, reply.data(), REQUEST_BYTES, MSG_WAITALL);
+            require(bytes == ssize_t{REQUEST_BYTES}, "a reply was cut short");
+            latencies.push_back(wallNow() - reply[0]);
+        }
+    }
+    return latencies;
+}
+
+} // namespace
+
+void sendAtOnce(int fd) {
+    int on = 1;
+    checked(setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on), "setsockopt");
+}
+
+Client::Client(const Case &with, const sockaddr_in &server)
+    : count(static_cast<size_t>(with.duration / REQUEST_GAP)) {
+    checked(pipe(startPipe), "pipe");
+    child.emplace([&] {
+        pinTo(1);
+        int poller = checked(epoll_create1(0), "epoll_create1");
+        std::vector<int> connections(with.timers);
+        for (int &fd : connections) fd = connectTo(server, poller);
+        char go = 0;
+        checked(read(startPipe[0], &go, 1), "read");
+        std::vector<Nanos> latencies = exchange(connections, poller, count, Random(with.seed));
+        return std::string(reinterpret_cast<char *>(latencies.data()), count * sizeof(Nanos));
+    });
+    pinTo(0);
+}
+
+void Client::start() const {
+    checked(write(startPipe[1], "", 1), "write");
+}
+
+std::vector<Nanos> Client::finish() {
+    std::string bytes = child->answer();
+    std::vector<Nanos> latencies(count);
+    require(bytes.size() == count * sizeof(Nanos), "the client lost some replies");
+    memcpy(latencies.data(), bytes.data(), bytes.size());
+    return latencies;
+}

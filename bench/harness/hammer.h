@@ -1,0 +1,45 @@
+// For churn and rearm: each non-blocking pass makes 1024 calls on random timers. The pass is timed
+// whole; drawing the random numbers is not.
+#pragma once
+
+#include "delays.h"
+#include "load.h"
+
+// With `fixedDelay` zero, each call gets a new delay from the case's distribution.
+inline Figures hammer(const Case &with, Action action, Nanos fixedDelay) {
+    Delays delays(with);
+    Random victims(~with.seed);
+    auto engine =
+        makeEngine(with, {with.timers, fixedDelay ? std::vector{fixedDelay} : delays.fixed});
+    fill(*engine, with.timers, [&] { return delays.next(); });
+
+    std::vector<Op> ops(1024);
+    size_t calls = 0;
+    Nanos spent = 0;
+    Ticker ticker(*engine, [&] {
+        engine->apply(action, ops);
+        calls += ops.size();
+    });
+    auto step = [&] {
+        for (Op &op : ops)
+            op = {victims.below(with.timers), fixedDelay ? fixedDelay : delays.next()};
+        spent += timeOf([&] { engine->pass(false); });
+        return ops.size();
+    };
+    auto measure = [&] {
+        calls = 0;
+        spent = 0;
+        repeatFor(with.duration, step);
+        require(calls > 0, "the handler did not run");
+        engine->requireWaiting(with.timers);
+        return ratio(spent, calls);
+    };
+
+    warmUp(with.timers, step);
+    Figures figures{{"cost[ns]", measure()}};
+    if (QueueEngine *queue = asQueue(*engine)) {
+        queue->useClassicCalls();
+        figures["cost_classic[ns]"] = measure();
+    }
+    return figures;
+}

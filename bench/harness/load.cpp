@@ -1,0 +1,57 @@
+#include "load.h"
+#include "random.h"
+
+#include <array>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+using Message = std::array<char, 64>;
+constexpr auto MESSAGE_BYTES = static_cast<ssize_t>(sizeof(Message));
+
+Ticker::Ticker(Engine &engine, Engine::Handler onPass) : handler(std::move(onPass)) {
+    engine.watch(checked(eventfd(1, EFD_NONBLOCK), "eventfd"), &handler);
+}
+
+Load::Load(Engine &loop, const Case &with) : engine(loop), active(with.active) {
+    require(active > 0 && active <= with.sockets, "the load needs from 1 to all sockets active");
+    Random random(with.seed);
+    for (size_t index = 0; index < with.sockets; index++) {
+        int ends[2];
+        checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends), "socketpair");
+        pairs.push_back({ends[0], ends[1], [this, fd = ends[0]] { echo(fd); }});
+        engine.watch(ends[0], &pairs.back().handler);
+        order.push_back(index);
+        std::swap(order[index], order[random.below(index + 1)]);
+    }
+    round(); // libev and libuv register descriptors in their first pass
+}
+
+void Load::send() {
+    Message message;
+    message.fill(++mark);
+    first += active;
+    for (unserved = 0; unserved < active; unserved++)
+        checked(write(inRound(unserved).client, message.data(), message.size()), "write");
+}
+
+void Load::serve() {
+    while (unserved > 0) engine.pass(true);
+}
+
+void Load::collect() {
+    for (size_t index = 0; index < active; index++) {
+        Message message;
+        ssize_t bytes = read(inRound(index).client, message.data(), message.size());
+        require(bytes == MESSAGE_BYTES && message.back() == mark, "a message was not echoed");
+    }
+}
+
+void Load::echo(int fd) {
+    Message message;
+    if (beforeIo) beforeIo();
+    ssize_t bytes = checked(read(fd, message.data(), message.size()), "read");
+    checked(write(fd, message.data(), static_cast<size_t>(bytes)), "write");
+    unserved--;
+    if (afterIo) afterIo();
+}

@@ -1,0 +1,50 @@
+// What keeps a loop busy: socket traffic, or one descriptor that is always ready.
+#pragma once
+
+#include "engine.h"
+
+#include <deque>
+
+// Runs its handler once in every pass, with no I/O. Workloads make their calls from there, because
+// that is where a program makes them, and where libevent's clock is cached.
+class Ticker {
+public:
+    Ticker(Engine &engine, Engine::Handler onPass);
+
+private:
+    Engine::Handler handler;
+};
+
+// Socket pairs with one end in the loop. In each round the next `active` of them get a message,
+// which the handler reads and writes back. The descriptors last until the process ends.
+class Load {
+public:
+    Load(Engine &loop, const Case &with);
+
+    void round() { send(), serve(), collect(); }
+
+    void send();
+    // One pass. A peer that takes only so many events from a poll gets more passes.
+    void serve();
+    // Checks the echoes.
+    void collect();
+
+    // Hooks in the handler: before its read, and after its write.
+    Engine::Handler beforeIo, afterIo;
+    size_t unserved = 0; // messages of this round that are still to be echoed
+
+private:
+    struct Pair {
+        int served, client;
+        Engine::Handler handler;
+    };
+
+    void echo(int fd);
+    const Pair &inRound(size_t index) const { return pairs[order[(first + index) % pairs.size()]]; }
+
+    Engine &engine;
+    std::deque<Pair> pairs;
+    std::vector<size_t> order;
+    size_t active, first = 0;
+    char mark = 0; // differs from round to round
+};

@@ -1,0 +1,39 @@
+// Seeded numbers that are the same with every compiler, which <random>'s distributions are not.
+#pragma once
+
+#include "timing.h"
+
+#include <cmath>
+#include <cstdint>
+
+class Random {
+public:
+    explicit Random(uint64_t seed) : state(seed) {}
+
+    // SplitMix64, by Steele, Lea and Flood.
+    uint64_t bits() {
+        uint64_t mixed = state += 0x9E3779B97F4A7C15U;
+        mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
+        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
+        return mixed ^ mixed >> 31;
+    }
+
+    // Above 0 and below 1.
+    double unit() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
+
+    uint32_t below(size_t limit) { return static_cast<uint32_t>((bits() >> 32) * limit >> 32); }
+
+    Nanos between(Nanos low, Nanos high) {
+        return low + static_cast<Nanos>(unit() * static_cast<double>(high - low));
+    }
+
+    double exponential() { return -std::log(unit()); }
+
+    double normal() {
+        double radius = std::sqrt(2 * exponential());
+        return radius * std::cos(2 * M_PI * unit());
+    }
+
+private:
+    uint64_t state;
+};

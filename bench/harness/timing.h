@@ -1,0 +1,131 @@
+// Clocks, and ways to time work that is shorter than a clock read.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <ctime>
+#include <vector>
+
+using Nanos = long long;
+
+constexpr Nanos MICROSECOND = 1000;
+constexpr Nanos MILLISECOND = 1000 * MICROSECOND;
+constexpr Nanos SECOND = 1000 * MILLISECOND;
+
+inline Nanos readClock(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+inline Nanos wallNow() {
+    return readClock(CLOCK_MONOTONIC);
+}
+
+// A system call: for long spans only.
+inline Nanos cpuNow() {
+    return readClock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+template <class A, class B>
+double ratio(A amount, B count) {
+    return static_cast<double>(amount) / static_cast<double>(count);
+}
+
+// The fences make the work pay for its own stores, and for nobody else's.
+template <class Work>
+Nanos timeOf(Work &&work) {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    Nanos start = wallNow();
+    work();
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    return wallNow() - start;
+}
+
+// The mean time of `work`, for work that can be repeated.
+template <class Work>
+double meanTimeOf(Work &&work) {
+    constexpr int ROUNDS = 4096;
+    Nanos start = wallNow();
+    for (int round = 0; round < ROUNDS; round++) work();
+    return ratio(wallNow() - start, ROUNDS);
+}
+
+// The mean cost of an operation. Next to each batch it times an empty one, and subtracts that.
+class NetCost {
+public:
+    template <class Work>
+    void time(size_t count, Work &&work) {
+        timeOf([] {}); // brings the clock's own code into the cache
+        total -= timeOf([] {});
+        total += timeOf(work);
+        operations += count;
+    }
+
+    // The subtraction cannot resolve less than a nanosecond.
+    double perOperation() const { return std::max(1.0, ratio(total, operations)); }
+
+private:
+    Nanos total = 0;
+    size_t operations = 0;
+};
+
+// Repeats `step` for `span`, and at least once.
+template <class Step>
+void repeatFor(Nanos span, Step &&step) {
+    Nanos end = wallNow() + span;
+    do step();
+    while (wallNow() < end);
+}
+
+// Runs `step`, which returns how many operations it did, until each timer has had about one. That
+// scatters the records as long use does. A slow engine stops early, which is in its favour.
+template <class Step>
+void warmUp(size_t timers, Step &&step) {
+    Nanos end = wallNow() + 5 * MILLISECOND + static_cast<Nanos>(timers) * MICROSECOND / 2;
+    for (size_t done = 0; done < timers + 16384 && wallNow() < end;) done += step();
+}
+
+// Spins, because a sleep would let the processor's caches and clock rate drop.
+inline void waitUntil(Nanos time) {
+    while (wallNow() < time) continue;
+}
+
+// The longest CPU time of any step. Only every 20 microseconds does it pay for the CPU clock; a
+// step can have taken no more than that reading, and no more than its wall time.
+class LongestStep {
+public:
+    template <class Step>
+    void time(Step &&step) {
+        Nanos start = wallNow();
+        step();
+        Nanos end = wallNow();
+        pending = std::max(pending, end - start);
+        if (end - wallMark >= 20 * MICROSECOND) settle();
+    }
+
+    double microseconds() {
+        settle();
+        return ratio(longest, MICROSECOND);
+    }
+
+private:
+    void settle() {
+        Nanos cpu = cpuNow();
+        longest = std::max(longest, std::min(pending, cpu - cpuMark));
+        pending = 0;
+        cpuMark = cpu;
+        wallMark = wallNow();
+    }
+
+    Nanos longest = 0, pending = 0, cpuMark = cpuNow(), wallMark = wallNow();
+};
+
+// Every sample is kept, so the tail is exact. `samples` is not empty.
+inline double percentileInMicroseconds(std::vector<Nanos> &samples, double share) {
+    auto rank = static_cast<size_t>(share * static_cast<double>(samples.size()));
+    auto at = samples.begin() + static_cast<ptrdiff_t>(std::min(rank, samples.size() - 1));
+    std::nth_element(samples.begin(), at, samples.end());
+    return ratio(*at, MICROSECOND);
+}

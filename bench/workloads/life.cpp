@@ -1,0 +1,38 @@
+// CPU time per timer to create n timers, due from 1 ms to the case's duration, and run them all.
+#include "load.h"
+#include "random.h"
+
+namespace {
+
+Figures life(const Case &with) {
+    Random random(with.seed);
+    std::vector<Op> ops;
+    for (Slot slot = 0; slot < with.timers; slot++)
+        ops.push_back({slot, random.between(MILLISECOND, with.duration)});
+    auto starter = static_cast<Slot>(with.timers);
+    auto engine = makeEngine(with, {with.timers + 1, {}});
+
+    size_t fired = 0;
+    uint64_t slotSum = 0;
+    Nanos start = 0;
+    engine->onTimer = [&](Slot slot) {
+        if (slot == starter) { // in a callback, every engine's clock is cached
+            start = cpuNow();
+            engine->apply(Action::Create, ops);
+        } else {
+            fired++;
+            slotSum += slot;
+        }
+    };
+    engine->apply(Action::Create, {starter, MILLISECOND});
+    while (fired < with.timers) engine->pass(true);
+    Nanos spent = cpuNow() - start;
+
+    require(slotSum == with.timers * (with.timers - 1) / 2, "some timer did not run exactly once");
+    engine->requireWaiting(0);
+    return {{"cost[ns]", ratio(spent, with.timers)}};
+}
+
+const bool added = addWorkload("life", life);
+
+} // namespace
