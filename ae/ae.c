@@ -35,6 +35,9 @@
 #include "file_events.c"
 #include "time_events.c"
 
+#include "call_log.c"
+
+#include "timer_calls.c"
 #include "timer_phase.c"
 
 #include "pass.c"

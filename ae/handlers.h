@@ -18,36 +18,45 @@ typedef struct Callbacks {
     void *data;
 } Callbacks;
 
+typedef struct HandlerPair {
+    aeTimeProc *proc;
+    aeEventFinalizerProc *finalizer;
+} HandlerPair;
+
 /* Empty when zeroed. */
 typedef struct HandlerTable {
-    unsigned count, recent;
-    struct {
-        aeTimeProc *proc;
-        aeEventFinalizerProc *finalizer;
-    } pairs[COMMON_PAIRS];
+    HandlerPair recent; /* the last one looked up; the next timer most likely has it too */
+    unsigned recentNumber, count;
+    uint32_t plain; /* a bit for each pair without a finalizer */
+    HandlerPair pairs[COMMON_PAIRS];
 } HandlerTable;
 
-HOT bool handlersMatch(const HandlerTable *table, unsigned pair, aeTimeProc *proc,
-                       aeEventFinalizerProc *finalizer) {
-    return table->pairs[pair].proc == proc && table->pairs[pair].finalizer == finalizer;
+HOT bool pairIs(const HandlerPair *pair, aeTimeProc *proc, aeEventFinalizerProc *finalizer) {
+    return pair->proc == proc && pair->finalizer == finalizer;
 }
 
 /* The pair's number, or BOXED if the table is full. */
 static unsigned handlersNumber(HandlerTable *table, aeTimeProc *proc,
                                aeEventFinalizerProc *finalizer) {
-    unsigned pair = 0;
-    while (pair < table->count && !handlersMatch(table, pair, proc, finalizer)) pair++;
-    if (pair == BOXED) return BOXED;
-    if (pair == table->count) {
-        table->pairs[pair].proc = proc;
-        table->pairs[pair].finalizer = finalizer;
-        table->count++;
+    HandlerPair pair = {proc, finalizer};
+    unsigned number = 0;
+    while (number < table->count && !pairIs(&table->pairs[number], proc, finalizer)) number++;
+    if (number == BOXED) return BOXED;
+    if (number == table->count) {
+        table->pairs[table->count++] = pair;
+        table->plain |= (uint32_t)!finalizer << number;
     }
-    return table->recent = pair;
+    table->recent = pair;
+    return table->recentNumber = number;
 }
 
 HOT unsigned timerPair(const Timer *timer) {
     return (unsigned)(timer->tag >> TAG_PAIR_SHIFT) & BOXED;
+}
+
+/* Whether it has no box and no finalizer, so that ending it is only freeing its slot. */
+HOT bool timerIsPlain(const HandlerTable *table, const Timer *timer) {
+    return table->plain >> timerPair(timer) & 1;
 }
 
 HOT Callbacks timerCallbacks(const HandlerTable *table, const Timer *timer) {

@@ -13,6 +13,7 @@ static void loopStartClock(Loop *loop, long long (*read)(void *), void *context)
 static void loopFree(Loop *loop) {
     pollerClose(&loop->poller);
     storeDestroy(&loop->store);
+    memoryRelease(loop->recent.words);
     memoryRelease(loop->files);
     memoryRelease(loop->ready);
     memoryRelease(loop);
@@ -33,7 +34,8 @@ aeEventLoop *aeCreateEventLoop(int setsize) {
         memoryRelease(loop);
         return noLoop(error);
     }
-    if (!filesGrow(loop, setsize) || !storeInit(&loop->store)) {
+    if (!filesGrow(loop, setsize) || !storeInit(&loop->store) ||
+        !recentInit(&loop->recent, &loop->store)) {
         loopFree(loop);
         return noLoop(ENOMEM);
     }
@@ -56,7 +58,7 @@ void aeDeleteEventLoop(aeEventLoop *eventLoop) {
 int aeSetClock(aeEventLoop *eventLoop, long long (*clock)(void *context), void *context) {
     Loop *loop = loopOf(eventLoop);
     if (!clock) return errorWith(EINVAL);
-    if (loop->live) return errorWith(EBUSY);
+    if (aeCountTimeEvents(eventLoop)) return errorWith(EBUSY);
     queueDestroy(&loop->queue);
     loopStartClock(loop, clock, context);
     TRACE(traceNewClock(&loop->trace, loop->clock.now));

@@ -3,6 +3,7 @@
 #define AE_LOOP_H
 
 #include "../timers/queue.h"
+#include "../timers/recent_ids.h"
 #include "ae.h"
 #include "clock.h"
 #include "handlers.h"
@@ -22,6 +23,19 @@ typedef struct RunningTimer {
     const struct RunningTimer *outer;
 } RunningTimer;
 
+#define LOG_SIZE 64
+
+typedef enum CallKind { LOGGED_CREATE, LOGGED_MOVE, LOGGED_DELETE, CALL_KINDS = 4 } CallKind;
+
+/* Calls that have returned but are not yet applied; see call_log.c. */
+typedef struct CallLog {
+    bool open;
+    unsigned holds;                /* reasons to stay closed */
+    size_t count;                  /* 0 when it is closed */
+    uint64_t calls[LOG_SIZE];      /* id * CALL_KINDS + kind */
+    long long deadlines[LOG_SIZE]; /* of the moves */
+} CallLog;
+
 typedef struct Loop {
     aeEventLoop head; /* first, so that the two pointers convert */
     LoopClock clock;
@@ -33,6 +47,7 @@ typedef struct Loop {
     long long wakeTime;      /* found before that hook; queueing a timer lowers it */
     long long lastTimerWake; /* when a sleep last ran its full length */
     long long resolution;
+    unsigned busyPolls; /* in a row; see pass.c */
 
     FileEvent *files;
     ReadyEvent *ready;
@@ -41,12 +56,14 @@ typedef struct Loop {
     unsigned polls; /* tells the events of one poll from those of another */
     Poller poller;
 
-    size_t live;
+    size_t live; /* with those whose delete is still in the log */
     DueTimers due;
     Chain owed; /* deleted timers whose finalizer has yet to run */
     const RunningTimer *running;
+    RecentIds recent;
     TimerStore store;
     HandlerTable handlers;
+    CallLog log;
 #ifdef AE_TRACE
     Trace trace;
 #endif

@@ -49,11 +49,9 @@ HOT void timerRun(Loop *loop, TimerRef ref, Timer *timer) {
 RARE int timersRunDue(Loop *loop) {
     int count = 0;
     if (loop->due.disordered) dueSort(&loop->store, &loop->due);
-    for (TimerRef ref; (ref = loop->due.chain.head); count++) {
-        Timer *timer = timerAt(&loop->store, ref);
-        chainJoin(&loop->store, &loop->due.chain, NO_TIMER, timer->place.link.next);
-        timerRun(loop, ref, timer);
-    }
+    for (TimerRef ref; (ref = loop->due.chain.head); count++)
+        timerRun(loop, ref, dueTakeFirst(&loop->store, &loop->due));
+    dueReset(&loop->due);
     return count;
 }
 
@@ -61,10 +59,12 @@ RARE int timersRunDue(Loop *loop) {
  * for a later pass. A nested pass adds to the same list and finishes it. */
 static int timersRunPhase(Loop *loop) {
     if (loop->closing) return 0;
+    logHold(loop);
     queueTakeDue(&loop->queue, earlierOf(loop->clock.now, NEVER - 1), &loop->due);
     int count = loop->due.chain.head ? timersRunDue(loop) : 0;
     if (loop->owed.head) timersFinalizeOwed(loop);
     queueTrim(&loop->queue, loop->live);
+    logRelease(loop);
     return count;
 }
 
@@ -78,6 +78,7 @@ static long long timersWakeTime(Loop *loop) {
 
 long long aeNextDeadline(aeEventLoop *eventLoop) {
     Loop *loop = loopOf(eventLoop);
+    logSettle(loop);
     long long time = timersWakeTime(loop);
     size_t waiting = loop->live;
     for (const RunningTimer *running = loop->running; running; running = running->outer) {
@@ -91,10 +92,12 @@ long long aeNextDeadline(aeEventLoop *eventLoop) {
 
 /* Finalizes every timer. Each stays live until its turn, so a finalizer can still delete it. */
 static void timersClose(Loop *loop) {
+    logHold(loop);
     loop->closing = true;
+    loop->handlers.recent.proc = NULL; /* sends creation down the slow path, which refuses it */
     queueDestroy(&loop->queue);
     queueInit(&loop->queue, &loop->store, loop->clock.now);
-    for (TimerRef ref = NO_TIMER; (ref = storeNextTaken(&loop->store, ref));)
+    for (TimerRef ref = NO_TIMER; (ref = storeNextTimer(&loop->store, ref));)
         if (timerState(timerAt(&loop->store, ref)) == TIMER_WAITING)
             dueAdd(&loop->store, &loop->due, ref);
     while (loop->owed.head || loop->due.chain.head) {
@@ -104,4 +107,5 @@ static void timersClose(Loop *loop) {
         else
             timerDeleteSlowly(loop, ref, timerAt(&loop->store, ref));
     }
+    dueReset(&loop->due);
 }

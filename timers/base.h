@@ -45,6 +45,12 @@ HOT unsigned lowestBit(uint64_t word) {
 #endif
 }
 
+HOT unsigned countBits(uint64_t word) {
+    word -= word >> 1 & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+    return (unsigned)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+}
+
 HOT uint64_t bitAt(size_t index) {
     return (uint64_t)1 << (index % 64);
 }

@@ -6,7 +6,11 @@
  *
  * Lazy postponement: a queue that defines QUEUE_POSTPONES_LAZILY is not told when a deadline moves
  * later. The record changes under it, and it files the timer again when the old place comes up.
- * Other queues see a removal and an insertion. */
+ * Other queues see a removal and an insertion.
+ *
+ * Batching: a large loop applies its deletes 64 at a time (ae/call_log.c). A queue that defines
+ * QUEUE_PREFETCH(queue, timer) is shown each timer first, to prefetch what queueRemove will touch.
+ * One that defines QUEUE_UNBATCHED gets every call at once. */
 #ifndef AE_TIMERS_QUEUE_H
 #define AE_TIMERS_QUEUE_H
 

@@ -32,8 +32,10 @@ typedef struct TimerStore {
     uint64_t offered;   /* free slots in the cursor's word that are still ahead of it */
     TimerRef cursor;    /* first slot of that word */
     long long cursorId; /* the id that goes with that slot */
+    Timer *cursorRecords;
+    /* These two and `taken` count a slot from when it is offered, a word at a time. */
     long long created;
-    size_t used; /* slots taken, slot 0 included */
+    size_t used; /* slot 0 included */
     size_t blockCount;
     Timer *spare;       /* one empty block, so that a steady load does not call the allocator */
     Era eras[MAX_ERAS]; /* newest first; the oldest starts at 0 */
@@ -156,7 +158,19 @@ static bool storeEnterNextBlock(TimerStore *store) {
     return true;
 }
 
-/* Moves the cursor to the next word that has a free slot. */
+/* Offers the free slots in the cursor's word, and says whether there are any. */
+static bool storeOffer(TimerStore *store) {
+    uint64_t *taken = &store->taken[store->cursor / WORD_SLOTS];
+    store->offered = ~*taken;
+    *taken = UINT64_MAX;
+    store->cursorRecords = timerAt(store, store->cursor);
+    for (size_t slot = 0; slot < WORD_SLOTS; slot += 2) PREFETCH(store->cursorRecords + slot);
+    store->used += countBits(store->offered);
+    store->created += countBits(store->offered);
+    return store->offered != 0;
+}
+
+/* For when nothing is on offer: moves the cursor to the next word that has a free slot. */
 RARE bool storeAdvance(TimerStore *store) {
     do {
         if ((store->cursor + WORD_SLOTS) % BLOCK_SLOTS) {
@@ -165,26 +179,21 @@ RARE bool storeAdvance(TimerStore *store) {
         } else if (!storeEnterNextBlock(store)) {
             return false;
         }
-        store->offered = ~store->taken[store->cursor / WORD_SLOTS];
-    } while (!store->offered);
+    } while (!storeOffer(store));
     return true;
 }
 
-/* Makes sure that storeTake has a slot to give. */
-HOT bool storeReserve(TimerStore *store) {
-    return store->offered || storeAdvance(store);
+/* Takes a slot that is on offer. The caller fills in the record, and puts `*id` in its tag. */
+HOT Timer *storeTake(TimerStore *store, TimerRef *ref, long long *id) {
+    unsigned bit = lowestBit(store->offered);
+    store->offered &= store->offered - 1;
+    *ref = store->cursor + bit;
+    *id = store->cursorId + bit;
+    return store->cursorRecords + bit;
 }
 
-/* Takes the reserved slot. The caller fills in the record, and puts `*id` in its tag. */
-HOT TimerRef storeTake(TimerStore *store, long long *id) {
-    uint64_t offered = store->offered;
-    unsigned bit = lowestBit(offered);
-    store->offered = offered & (offered - 1);
-    store->taken[store->cursor / WORD_SLOTS] |= bitAt(bit);
-    store->used++;
-    store->created++;
-    *id = store->cursorId + bit;
-    return store->cursor + bit;
+HOT void storePrefetchRelease(const TimerStore *store, TimerRef ref) {
+    PREFETCH(store->taken + ref / WORD_SLOTS);
 }
 
 HOT void storeRelease(TimerStore *store, TimerRef ref, Timer *timer) {
@@ -194,12 +203,12 @@ HOT void storeRelease(TimerStore *store, TimerRef ref, Timer *timer) {
         storeDropBlockIfEmpty(store, ref / BLOCK_SLOTS);
 }
 
-/* The first taken slot after `ref`, or NO_TIMER. Start from NO_TIMER to visit them all. */
-static TimerRef storeNextTaken(const TimerStore *store, TimerRef ref) {
+/* The first timer after `ref`, or NO_TIMER. Start from NO_TIMER to visit them all. */
+static TimerRef storeNextTimer(const TimerStore *store, TimerRef ref) {
     for (size_t slot = (size_t)ref + 1; slot < storeSlots(store); slot++) {
         if (!store->blocks[slot / BLOCK_SLOTS])
             slot |= BLOCK_SLOTS - 1;
-        else if (store->taken[slot / WORD_SLOTS] & bitAt(slot))
+        else if (timerAt(store, (TimerRef)slot)->tag)
             return (TimerRef)slot;
     }
     return NO_TIMER;
@@ -210,9 +219,8 @@ static bool storeInit(TimerStore *store) {
     store->eras[0].mask = BLOCK_SLOTS - 1;
     if (!storeGrowTables(store, 0, 1) || !storeAddBlock(store, 0)) return false;
     store->taken[0] = bitAt(NO_TIMER);
-    store->offered = ~store->taken[0];
     store->used = 1;
-    return true;
+    return storeOffer(store);
 }
 
 static void storeDestroy(TimerStore *store) {

@@ -37,6 +37,7 @@ public:
 
     void updateNow() override { aeUpdateNow(loop); }
     size_t countWaiting() const override { return aeCountTimeEvents(loop); }
+    void settle() override { aeCountTimeEvents(loop); } // which applies the log of calls
     void useClassicCalls() override { classic = true; }
     void setResolution(Nanos resolution) override { aeSetTimerResolution(loop, resolution); }
     Nanos exactNearest() override { return aeExactNearest(loop); }

@@ -4,5 +4,6 @@
 #include "ae_copy.h"
 
 long long aeExactNearest(aeEventLoop *loop) {
+    logSettle(loopOf(loop));
     return queueNearest(&loopOf(loop)->queue);
 }

@@ -41,6 +41,8 @@ public:
     virtual void pass(bool mayBlock) = 0;
     virtual void updateNow() = 0;
     virtual size_t countWaiting() const = 0;
+    // Does now what the calls so far have put off until the next pass.
+    virtual void settle() {}
 
     void apply(Action action, const std::vector<Op> &ops) { apply(action, ops.data(), ops.size()); }
     void apply(Action action, Op op) { apply(action, &op, 1); }

@@ -17,7 +17,11 @@ public:
         fill(*engine, with.timers, [this] { return delays.next(); });
         engine->onTimer = [this](Slot slot) { engine->apply(Action::Move, {slot, delays.next()}); };
         load.afterIo = [this] {
-            if (load.unserved == 0) cost->time(ops.size(), [this] { engine->apply(action, ops); });
+            if (load.unserved > 0) return;
+            cost->time(ops.size(), [this] {
+                engine->apply(action, ops);
+                engine->settle();
+            });
         };
     }
 

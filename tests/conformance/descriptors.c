@@ -289,3 +289,21 @@ TEST(waitTimesOutAfterTheWholeDelay) {
     assert_int_equal(aeWait(socketPair().near, AE_READABLE, milliseconds), 0);
     assert_int_equal(sys.now, milliseconds * MS);
 }
+
+/* Closing without a delete is the program's fault, but it must not pass in silence. */
+TEST(reusedNumberIsWatchedOrRefused) {
+    Pair first = socketPair(), second = readablePair();
+    watch(first.near, AE_READABLE);
+    close(first.near);
+    pass();
+    takeLog();
+    assert_int_equal(dup2(second.near, first.near), first.near);
+    int status = aeCreateFileEvent(loop, first.near, AE_READABLE, logRead, NULL);
+    if (pollerIs("epoll")) {
+        assert_fails(aeCreateFileEvent(loop, first.near, AE_READABLE, logRead, NULL), ENOENT);
+    } else {
+        assert_int_equal(status, AE_OK);
+        pass();
+        assert_log("r");
+    }
+}

@@ -8,6 +8,7 @@
 #include "../queue.h"
 
 #define QUEUE_POSTPONES_LAZILY
+#define QUEUE_PREFETCH heapPrefetchFamily
 
 #define ARITY 4
 #define MIN_CAPACITY 64
@@ -114,6 +115,13 @@ HOT void heapRemoveAt(Queue *queue, size_t hole) {
 HOT void queueRemove(Queue *queue, TimerRef ref, Timer *timer) {
     (void)ref;
     heapRemoveAt(queue, timer->place.index);
+}
+
+HOT void heapPrefetchFamily(const Queue *queue, const Timer *timer) {
+    size_t index = timer->place.index, firstChild = index * ARITY + 1;
+    PREFETCH(queue->entries + index);
+    PREFETCH(queue->entries + (index ? index - 1 : 0) / ARITY);
+    PREFETCH(queue->entries + (firstChild < queue->count ? firstChild : 0));
 }
 
 /* Files the root again if its timer was postponed, and says whether it was. */

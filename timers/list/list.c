@@ -7,6 +7,8 @@
  * It is linked by pointers, not slots, so that a step is one load, as in the original. */
 #include "../queue.h"
 
+#define QUEUE_UNBATCHED
+
 struct Queue {
     const TimerStore *store;
     void *head;

@@ -10,6 +10,7 @@
 #include "towers.h"
 
 #define QUEUE_POSTPONES_LAZILY
+#define QUEUE_PREFETCH(queue, timer) PREFETCH((timer)->place.pointer)
 
 #define HEIGHT_SEED 0x9E3779B97F4A7C15U
 

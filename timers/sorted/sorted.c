@@ -9,6 +9,8 @@
  * later would be a search. */
 #include "../queue.h"
 
+#define QUEUE_PREFETCH sortedPrefetchNeighbours
+
 struct Queue {
     const TimerStore *store;
     Chain chain;
@@ -57,6 +59,11 @@ HOT void queueInsert(Queue *queue, TimerRef ref, Timer *timer) {
 HOT void queueRemove(Queue *queue, TimerRef ref, Timer *timer) {
     (void)ref;
     chainRemove(queue->store, &queue->chain, timer);
+}
+
+HOT void sortedPrefetchNeighbours(const Queue *queue, const Timer *timer) {
+    PREFETCH(timerAt(queue->store, timer->place.link.next));
+    PREFETCH(timerAt(queue->store, timer->place.link.prev));
 }
 
 static long long queueNearest(Queue *queue) {

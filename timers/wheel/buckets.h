@@ -16,12 +16,12 @@
 /* Timers filed at or before the cursor share one extra bucket. */
 #define OVERDUE (LEVELS * RING)
 
-/* Levels from here up are 2 ms wide or more. Their timers have left the cache by the time they
- * are needed, and there is time to cascade them in steps. */
+/* Levels from here up are 2 ms wide or more. There is time to cascade their buckets in steps. */
 #define FIRST_SLOW_LEVEL 3U
 
-/* Lanes: a slow bucket is several lists, so that emptying it waits for several cache misses at
- * once. A small wheel is in cache anyway, and is faster with one long list. */
+/* Lanes: a bucket is several lists, so that emptying it waits for several cache misses at once.
+ * A small wheel is in cache anyway, as are the two lowest levels, and is faster with one list. */
+#define FIRST_LANED_LEVEL 2U
 #define LANES 8U
 #define LANES_FROM 4096U
 
@@ -154,7 +154,7 @@ HOT void bucketsFile(Buckets *buckets, TimerRef ref, Timer *timer) {
         bucketOccupy(buckets, level, bucket, bucketStart(level, deadline));
     uint32_t filed = buckets->filed[bucket]++;
     if (filed == GROUP) bucketCrowd(buckets, level, bucket, bucketStart(level, deadline));
-    unsigned lane = level >= FIRST_SLOW_LEVEL ? filed & buckets->laneMask : 0;
+    unsigned lane = level >= FIRST_LANED_LEVEL ? filed & buckets->laneMask : 0;
     lanePush(buckets, bucket * LANES + lane, ref, timer);
 }
 
@@ -165,6 +165,12 @@ HOT void bucketsUnfile(Buckets *buckets, const Timer *timer) {
         buckets->heads[prev & ~HEAD_LINK] = next;
     else
         timerAt(buckets->store, prev)->place.link.next = next;
+}
+
+HOT void bucketsPrefetchNeighbours(const Buckets *buckets, const Timer *timer) {
+    TimerRef prev = timer->place.link.prev;
+    PREFETCH(timerAt(buckets->store, timer->place.link.next));
+    PREFETCH(timerAt(buckets->store, prev & HEAD_LINK ? NO_TIMER : prev));
 }
 
 HOT bool bucketUsesOneLane(const TimerRef *lanes) {

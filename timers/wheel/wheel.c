@@ -9,6 +9,7 @@
 #include "buckets.h"
 
 #define QUEUE_POSTPONES_LAZILY
+#define QUEUE_PREFETCH(queue, timer) bucketsPrefetchNeighbours(&(queue)->buckets, timer)
 
 /* Timers that one pass cascades ahead of need, unless the passes are too far apart for that. */
 #define CASCADE_STEP 512U
@@ -36,16 +37,17 @@ static void queueDestroy(Queue *queue) {
 }
 
 HOT bool queueReserve(Queue *queue, size_t count) {
-    if (count == LANES_FROM) queue->buckets.laneMask = LANES - 1;
+    (void)queue, (void)count;
     return true;
 }
 
 HOT void queueTrim(Queue *queue, size_t count) {
-    if (count < LANES_FROM) queue->buckets.laneMask = 0;
+    (void)count;
+    if (queue->count < LANES_FROM / 2) queue->buckets.laneMask = 0;
 }
 
 HOT void queueInsert(Queue *queue, TimerRef ref, Timer *timer) {
-    queue->count++;
+    if (++queue->count == LANES_FROM) queue->buckets.laneMask = LANES - 1;
     if (timer->deadline < queue->bound.time) {
         queue->bound.time = timer->deadline;
         queue->bound.witness = ref;
@@ -220,6 +222,8 @@ static void wheelEmptySoonest(Queue *queue, long long now, DueTimers *due) {
     while (buckets->firstStart[level] != start) level--;
     unsigned bucket = bucketOf(level, start);
     long long limit = earlierOf(now, start + (levelWidth(level) - 1));
+    for (unsigned lower = 0; lower < level; lower++) /* their timers come first from there on */
+        limit = earlierOf(limit, buckets->firstStart[lower] - 1);
     TimerRef group[GROUP];
     buckets->cursor = start - 1;
     size_t count = bucketTakeGroup(buckets, bucket, group);

@@ -1,0 +1,112 @@
+/* Loops that are large or busy enough for the paths that start only then. */
+#include "fixture.h"
+
+#define CROWD 40000
+
+static long long crowd[CROWD];
+
+static void gatherCrowd(void) {
+    for (int i = 0; i < CROWD; i++)
+        crowd[i] = aeCreateTimeEventAt(loop, HOUR + i, countRun, NULL, NULL);
+}
+
+TEST(callsInALargeLoopAnswerAtOnce) {
+    gatherCrowd();
+    long long id = crowd[CROWD - 1];
+    assert_int_equal(aeRescheduleTimeEventAt(loop, id, 2 * HOUR), AE_OK);
+    assert_int_equal(aeDeleteTimeEvent(loop, id), AE_OK);
+    assert_fails(aeDeleteTimeEvent(loop, id), ENOENT);
+    assert_int_equal(aeDeleteTimeEvent(loop, crowd[CROWD - 2]), AE_OK);
+    assert_fails(aeRescheduleTimeEventAt(loop, crowd[CROWD - 2], 0), ENOENT);
+    assert_fails(aeDeleteTimeEvent(loop, id + 1), ENOENT);
+    assert_fails(aeDeleteTimeEvent(loop, 0), ENOENT);
+    assert_int_equal(aeDeleteTimeEvent(loop, crowd[CROWD - 3]), AE_OK);
+    assert_int_equal(aeCountTimeEvents(loop), CROWD - 3);
+}
+
+TEST(callsInALargeLoopCountInTheNextPass) {
+    gatherCrowd();
+    aeRescheduleTimeEventAt(loop, timerAt('a', HOUR)->id, 2 * MS);
+    aeDeleteTimeEvent(loop, timerAt('b', MS)->id);
+    assert_in_range(aeNextDeadline(loop), 0, 2 * MS);
+    aeDeleteTimeEvent(loop, finalizedTimerIn('c', 1)->id);
+    blockingPass();
+    assert_int_equal(sys.sleeps, 0);
+    assert_log("C");
+    passAt(2 * MS);
+    assert_log("a");
+}
+
+static void advanceA(aeEventLoop *eventLoop) {
+    aeRescheduleTimeEventAt(eventLoop, probe('a')->id, 5 * MS);
+}
+
+TEST(hookOfALargeLoopShortensTheSleep) {
+    gatherCrowd();
+    timerAt('a', HOUR);
+    aeSetBeforeSleepProc(loop, advanceA);
+    assert_int_equal(blockingPass(), 1);
+    assert_int_equal(sys.now, 5 * MS);
+}
+
+static void deleteB(Probe *self) {
+    (void)self;
+    aeDeleteTimeEvent(loop, probe('b')->id);
+}
+
+TEST(callbackOfALargeLoopStopsADueTimer) {
+    gatherCrowd();
+    timerAt('a', 1)->onRun = deleteB;
+    timerAt('b', 2);
+    passAt(MS);
+    assert_log("a");
+}
+
+/* Their slots are taken by others many times over. */
+TEST(deadIdsStayDeadInALargeLoop) {
+    gatherCrowd();
+    long long first = 0, last = 0;
+    for (int i = 0; i < 600000; i++) {
+        last = aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+        if (!first) first = last;
+        assert_int_equal(aeDeleteTimeEvent(loop, last), AE_OK);
+    }
+    for (int i = 0; i < 2000; i++) aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+    for (long long id = first; id <= last; id++) assert_int_equal(aeDeleteTimeEvent(loop, id), -1);
+    assert_int_equal(aeDeleteTimeEvent(loop, crowd[CROWD - 1]), AE_OK);
+    assert_int_equal(aeCountTimeEvents(loop), CROWD - 1 + 2000);
+}
+
+TEST(backlogRunsWithOrWithoutMemory) {
+    for (int round = 0; round < 2; round++) {
+        int runs = 0;
+        for (int i = 0; i < 9000; i++)
+            aeCreateTimeEventAt(loop, sys.now + i, countRun, &runs, NULL);
+        sys.outOfMemory = round;
+        assert_int_equal(passAt(sys.now + SECOND), 9000);
+        assert_int_equal(runs, 9000);
+    }
+}
+
+TEST(busyLoopReadsTheClockTwiceAPassAndThenSleepsOnce) {
+    Pair pair = readablePair();
+    char byte;
+    watch(pair.near, AE_READABLE);
+    timerIn('a', 70);
+    for (int i = 0; i < 40; i++) assert_int_equal(blockingPass(), 1);
+    sys.clockReads = 0;
+    blockingPass();
+    assert_int_equal(sys.clockReads, 2);
+
+    takeLog();
+    assert_int_equal(read(pair.near, &byte, 1), 1);
+    assert_int_equal(blockingPass(), 1);
+    assert_log("a");
+    assert_int_equal(sys.sleeps, 1);
+    assert_int_equal(sys.now, 70 * MS);
+
+    timerIn('b', 1);
+    sys.polls = 0;
+    assert_int_equal(blockingPass(), 1);
+    assert_int_equal(sys.polls, 1);
+}
