@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Optional
 
 from driver import text
-from driver.catalogue import DEFAULT_RESOLUTION_NS
 from driver.command import Parser, Problem, run_command
 from driver.ranking import CLEAR_RATIO, FEWEST_REPETITIONS, advantage, apart, clearly_beats
 from driver.results import Row, read_json, read_rows
@@ -21,11 +20,6 @@ def change(old: Row, new: Row) -> Optional[str]:
     if clearly_beats(new, old):
         return f"{gain:.2f}x better"
     return f"{1 / gain:.2f}x worse" if clearly_beats(old, new) else None
-
-
-def conditions(row: Row) -> str:
-    resolution = row.resolution_ns != DEFAULT_RESOLUTION_NS and f"resolution {row.resolution_ns} ns"
-    return ", ".join(filter(None, [row.distribution, text.load_of(row.setting), resolution]))
 
 
 def main() -> int:
@@ -45,7 +39,12 @@ def main() -> int:
     lines = [["workload", "engine", "metric", "conditions", "timers", "A", "B", "change"]]
     for old, new in pairs:
         if verdict := change(old, new):
-            label = [old.workload, old.engine, f"{old.metric} ({old.unit})", conditions(old)]
+            label = [
+                old.workload,
+                old.engine,
+                f"{old.metric} ({old.unit})",
+                "; ".join(text.conditions(old.setting)),
+            ]
             lines.append([*label, f"{old.timers:,}", text.figure(old), text.figure(new), verdict])
     if len(lines) > 1:
         print(text.table(lines, left=4), end="\n\n")

@@ -85,6 +85,7 @@ foreach(queue IN LISTS AE_QUEUES)
     endif()
 endforeach()
 
+add_subdirectory(commands)
 add_subdirectory(examples)
 add_subdirectory(hiredis)
 add_subdirectory(packaging)

@@ -2,6 +2,7 @@
 
 from typing import Optional, Sequence
 
+from .catalogue import DEFAULT_RESOLUTION_NS
 from .results import Row, Setting
 
 
@@ -15,6 +16,17 @@ def count(value: int) -> str:
         if value >= size and value % size == 0:
             return f"{value // size}{suffix}"
     return f"{value:,}"
+
+
+def timers(value: int) -> str:
+    return "1 timer" if value == 1 else f"{value:,} timers"
+
+
+def duration(nanoseconds: int) -> str:
+    for size, unit in ((10**9, "s"), (10**6, "ms"), (10**3, "µs")):
+        if nanoseconds >= size:
+            return f"{number(nanoseconds / size)} {unit}"
+    return f"{nanoseconds} ns"
 
 
 def figure(row: Optional[Row]) -> str:
@@ -31,6 +43,13 @@ def load_of(setting: Setting) -> str:
     return f"{setting.sockets:,} sockets" + (
         f", {setting.active:,} active" if setting.active else ""
     )
+
+
+def conditions(setting: Setting) -> list[str]:
+    found = [f"{setting.distribution} distribution", load_of(setting)]
+    if setting.resolution_ns != DEFAULT_RESOLUTION_NS:
+        found.append(f"resolution {duration(setting.resolution_ns)}")
+    return [condition for condition in found if condition]
 
 
 def table(lines: Sequence[Sequence[str]], left: int = 1) -> str:

@@ -4,3 +4,4 @@ foreach(route install shared pkg-config find-package add-subdirectory fetch-cont
     set_tests_properties(packaging-${route} PROPERTIES TIMEOUT 600 ENVIRONMENT
                          "CC=${CMAKE_C_COMPILER};CMAKE=${CMAKE_COMMAND};VERSION=${PROJECT_VERSION}")
 endforeach()
+set_tests_properties(packaging-source-package PROPERTIES RESOURCE_LOCK packages)

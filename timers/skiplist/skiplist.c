@@ -63,6 +63,19 @@ HOT void skipLinkAfter(Tower *prev, Tower *tower, size_t level, long long key) {
     before->nextKey = key;
 }
 
+/* The last tower on a level whose key is at most `key`: `from`, or one between it and `past`. It
+ * walks in from both ends, so that two cache misses are under way at once. */
+HOT Tower *skipSearchLevel(Tower *from, Tower *past, size_t level, long long key) {
+    while (from->floors[level].nextKey <= key) {
+        Tower *before = past->floors[level].prev;
+        from = from->floors[level].next;
+        PREFETCH(&from->floors[level]);
+        if (before->floors[level].nextKey <= key) return past;
+        past = before;
+    }
+    return from;
+}
+
 static void skipLink(Queue *queue, Tower *tower, long long key) {
     Tower *at = queue->head;
     if (tower->height > queue->height) queue->height = tower->height;
@@ -73,8 +86,10 @@ static void skipLink(Queue *queue, Tower *tower, long long key) {
         return;
     }
     /* The head's key stops this walk, since key < lastKey <= NEVER. */
+    Tower *past = queue->head;
     for (size_t level = queue->height; level-- > 0;) {
-        while (at->floors[level].nextKey <= key) at = at->floors[level].next;
+        at = skipSearchLevel(at, past, level, key);
+        past = at->floors[level].next;
         if (level < tower->height) skipLinkAfter(at, tower, level, key);
     }
 }

@@ -1,0 +1,45 @@
+"""bench/compare"""
+
+import unittest
+
+from support import CommandTest, row
+
+
+class Compare(CommandTest):
+    def test_only_changes_beyond_the_noise_are_listed(self):
+        a = self.results(*(row("heap", n, 100) for n in (1, 2, 3, 4, 5, 6)))
+        b = self.results(
+            row("heap", 1, 200),
+            row("heap", 2, 25),
+            row("heap", 3, 120),
+            row("heap", 4, 200, spread=0.6),
+            row("heap", 5, None),
+            row("heap", 7, 100),
+        )
+        (a / "machine.json").write_text('{"cpu": "one"}')
+        (b / "machine.json").write_text('{"cpu": "other"}')
+        output = " ".join(self.succeeds("bench/compare", a, b).split())
+        for expected in (
+            "differ in cpu",
+            "1 100 200 2.00x worse",
+            "2 100 25 4.00x better",
+            "5 100 cut now cut",
+            "3 of 5 shared figures changed",
+            "1 figures are only in A, and 1 only in B",
+        ):
+            self.assertIn(expected, output)
+
+    def test_more_throughput_is_better(self):
+        line = "server,heap,10,10,fixed,throughput,req/cpu-s,{0},{0},{0},5,ok"
+        a, b = self.results(line.format(100)), self.results(line.format(200))
+        self.assertIn("2.00x better", self.succeeds("bench/compare", a, b))
+
+    def test_runs_that_cannot_be_compared(self):
+        a = self.results(row("heap", 1, 1))
+        self.refuses("no figure in common", "bench/compare", a, self.results(row("list", 1, 1)))
+        self.refuses("line 2: timers", "bench/compare", a, self.results(row("heap", "x", 1)))
+        self.refuses("required", "bench/compare", a)
+
+
+if __name__ == "__main__":
+    unittest.main()
