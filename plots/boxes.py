@@ -77,7 +77,7 @@ def winner_map(rows: Sequence[Row]) -> Iterator[Plot]:
             colour = tint(looks[cell.winner].colour, 0.6)
             lead = f"{text.number(margin)}×" if margin else ""
         elif len(cell.level) == 2:
-            lead = "/ " + cell.level[1][:8]
+            lead = "≈ " + cell.level[1][:8]
         first = cell.best.engine[:9] if len(cell.level) <= 2 else "tie"
         boxes.append(Box(x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
         labels += [Label(x, y - 0.2, first), Label(x, y + 0.2, lead)]

@@ -86,7 +86,7 @@ def against_list(sweep: Sequence[Contest]) -> str:
         row = contest.row_of("list")
         if row and row.ok:
             best = contest.row_of(sweep[-1].best.engine) or contest.best
-            verdict = "is the list" if best is row else comparison(best, row)
+            verdict = "the list is best" if best is row else comparison(best, row)
             return verdict + (
                 "" if contest is sweep[-1] else f" at {text.count(contest.timers)}, then cut"
             )
@@ -103,7 +103,7 @@ def list_limit(sweep: Sequence[Contest]) -> str:
         if not contest.is_beaten(row):
             return limit or "at no size"
         limit = f"from {text.count(contest.timers)}"
-    return limit and f"{limit}, the least run"
+    return limit and "at every size"
 
 
 def findings(cases: Sequence[Contest]) -> list[Finding]:

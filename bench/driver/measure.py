@@ -31,9 +31,7 @@ def summarise(group: Group, engine: str, samples: dict[str, list[Figures]]) -> l
     rows = []
     for key in keys:
         values = [figures[key] for figures in samples[engine]] if ok else [math.nan]
-        low, median, high = (
-            statistics.quantiles(values, method="inclusive") if len(values) > 1 else values * 3
-        )
+        low, median, high = statistics.quantiles(values) if len(values) > 1 else values * 3
         metric, unit = key.rstrip("]").split("[")
         rows.append(
             Row(

@@ -67,30 +67,30 @@ def smoke() -> Preset:
 
 
 def quick() -> Preset:
-    sizes, load = (1, 10, 100, K, 10 * K, 100 * K, M), [LOAD]
+    sizes, load = (1, 16, K, 10 * K, 100 * K, M), [LOAD]
     sweeps = []
     for name in OPERATIONS:
         sweeps += [
-            Sweep(name, sizes, 0.012, 5, 3, loads=load),
-            Sweep(name, [10 * K], 0.008, 3, distributions=OTHER_DELAYS, loads=load, extra=True),
+            Sweep(name, sizes, 0.008, 5, 3, loads=load),
+            Sweep(name, [K], 0.008, 3, distributions=OTHER_DELAYS, loads=load, extra=True),
         ]
     sweeps += [
-        Sweep("pass", (1, 16, K, 100 * K, M), 0.01, 5, 3, loads=[ONE_READY]),
+        Sweep("pass", (1, 16, K, 100 * K), 0.01, 5, loads=[ONE_READY]),
         Sweep("pass", (1, K, 10 * K, 100 * K), 0.01, 3, loads=load),
         Sweep("pass", [K], 0.01, 3, loads=[(100, 20), (1000, 200), (1000, 1000)], extra=True),
-        Sweep("churn", sizes, 0.015, 5, 3),
-        Sweep("rearm", sizes, 0.015, 5, 3),
+        Sweep("churn", sizes, 0.008, 9, 3),
+        Sweep("rearm", sizes, 0.008, 9, 3),
         Sweep("idle-timeout", (K, 10 * K, 100 * K), 0.08, 3, seconds_per_timer=6e-6, loads=load),
-        Sweep("life", (K, 100 * K, M), 0.125, 3),
-        Sweep("rpc", (100, 10 * K), 0.12, 3, distributions=["fast", "slow"]),
-        Sweep("hold", (1, 100, 10 * K, M), 0.015, 3),
+        Sweep("life", (K, 100 * K, M), 0.1, 3, seconds_per_timer=0.5e-6),
+        Sweep("rpc", (K, 10 * K), 0.12, 3, distributions=["fast", "slow"]),
+        Sweep("hold", (1, 16, 10 * K, M), 0.015, 3),
         Sweep("hold", [10 * K], 0.015, 3, distributions=OTHER_INCREMENTS, extra=True),
-        Sweep("stall", (10 * K, 100 * K, M), 0.1, 3, 1, seconds_per_timer=4e-6, loads=[ONE_READY]),
+        Sweep("stall", (10 * K, 100 * K, M), 0.08, 3, 1, seconds_per_timer=3e-6, loads=[ONE_READY]),
         Sweep("memory", (10 * K, 100 * K, M), 0, 3),
         Sweep("lateness", (1, K), 0.12, 3),
         Sweep("lateness", [K], 0.08, 3, loads=load, extra=True),
         Sweep("lateness", [K], 0.12, 3, resolutions=RESOLUTIONS, extra=True),
-        Sweep("server", (100, K, 9 * K), 0.12, 3),
+        Sweep("server", (K, 9 * K), 0.12, 3),
     ]
     return Preset(sweeps, 0.7, 3e-6, 0.1, 5)
 

@@ -11,8 +11,6 @@
 
 namespace {
 
-constexpr Nanos REQUEST_GAP = SECOND / 20000;
-
 // The first word is the intended send time.
 using Request = std::array<Nanos, REQUEST_BYTES / sizeof(Nanos)>;
 

@@ -9,6 +9,7 @@
 #include <optional>
 
 constexpr size_t REQUEST_BYTES = 64;
+constexpr Nanos REQUEST_GAP = SECOND / 20000;
 
 // Turns Nagle's algorithm off.
 void sendAtOnce(int fd);

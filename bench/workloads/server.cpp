@@ -1,10 +1,11 @@
 // A TCP echo server on loopback with one idle timeout per connection, loaded at a fixed rate from
 // a second process.
 //
-// The timeout is a third of the duration, so postponed timers come up. A connection that times out
-// gets a new timeout and stays open, which keeps their number steady.
+// The timeout is four times a connection's mean silence, and at least 100 ms. A connection that
+// times out gets a new timeout and stays open, which keeps their number steady.
 #include "client.h"
-#include "delays.h"
+#include "engine.h"
+#include "random.h"
 
 #include <deque>
 #include <netinet/in.h>
@@ -12,6 +13,8 @@
 #include <unistd.h>
 
 namespace {
+
+constexpr Nanos SILENCES_PER_TIMEOUT = 4;
 
 int listenOnLoopback(sockaddr_in &address) {
     int listener = checked(socket(AF_INET, SOCK_STREAM, 0), "socket");
@@ -25,8 +28,22 @@ int listenOnLoopback(sockaddr_in &address) {
     return listener;
 }
 
+// As in a server that has been up for long: each timer has been pushed back since it was filed, so
+// postponed timers come up from the start.
+void startTimeouts(Engine &engine, const Case &with, Nanos timeout) {
+    Random random(~with.seed);
+    for (Slot slot = 0; slot < with.timers; slot++) {
+        double silence = std::min(random.exponential() / SILENCES_PER_TIMEOUT, 0.99);
+        auto left = static_cast<Nanos>(static_cast<double>(timeout) * (1 - silence));
+        engine.updateNow();
+        engine.apply(Action::Create, {slot, random.between(1, left)});
+        engine.apply(Action::Move, {slot, left});
+    }
+}
+
 Figures server(const Case &with) {
-    Nanos timeout = with.duration / 3;
+    Nanos meanSilence = REQUEST_GAP * static_cast<Nanos>(with.timers);
+    Nanos timeout = std::max(SILENCES_PER_TIMEOUT * meanSilence, 100 * MILLISECOND);
     sockaddr_in address{};
     int listener = listenOnLoopback(address);
     Client client(with, address);
@@ -48,9 +65,7 @@ Figures server(const Case &with) {
         engine->watch(fd, &handlers.emplace_back([&echo, fd, slot] { echo(fd, slot); }));
     }
     engine->onTimer = [&](Slot slot) { engine->apply(Action::Move, {slot, timeout}); };
-    // Connections open over time, so their first timeouts do not fall together.
-    Nanos opened = 0, gap = timeout / static_cast<Nanos>(with.timers);
-    fill(*engine, with.timers, [&] { return opened += gap; });
+    startTimeouts(*engine, with, timeout);
     engine->pass(false);
 
     client.start();

@@ -13,8 +13,9 @@
 #define RING 256U
 #define RING_WORDS (RING / 64)
 
-/* Timers filed at or before the cursor share one extra bucket. */
-#define OVERDUE (LEVELS * RING)
+/* One extra bucket, in no order, for timers filed at or before the cursor and for the first few
+ * of a small wheel. */
+#define POCKET (LEVELS * RING)
 
 /* Levels from here up are 2 ms wide or more. There is time to cascade their buckets in steps. */
 #define FIRST_SLOW_LEVEL 3U
@@ -38,13 +39,13 @@ typedef struct Buckets {
     long long firstStart[LEVELS]; /* of each level's first occupied bucket, or NEVER */
     long long soonestStart;       /* the least of those */
     long long cascadeTime;        /* when a crowded slow bucket can next be emptied, or earlier */
-    long long overdueFrom;        /* no overdue timer is earlier; NEVER if there is none */
+    long long pocketFrom;         /* no timer in the pocket is earlier */
     /* A removal does not know its bucket, so an occupied bucket may turn out to be empty and a
      * crowded one sparse. */
     uint64_t occupied[LEVELS][RING_WORDS], crowded[LEVELS][RING_WORDS];
     /* Valid for occupied buckets alone, so that unused levels never become resident. */
-    uint32_t filed[OVERDUE];
-    TimerRef heads[(OVERDUE + 1) * LANES];
+    uint32_t filed[POCKET];
+    TimerRef heads[(POCKET + 1) * LANES];
 } Buckets;
 
 HOT unsigned levelShift(unsigned level) {
@@ -94,10 +95,10 @@ HOT long long bucketCascadeTime(unsigned level, long long start) {
 
 static void bucketsInit(Buckets *buckets, const TimerStore *store, long long now) {
     memset(buckets, 0, offsetof(Buckets, filed));
-    memset(bucketLanes(buckets, OVERDUE), 0, LANES * sizeof(TimerRef));
+    memset(bucketLanes(buckets, POCKET), 0, LANES * sizeof(TimerRef));
     buckets->store = store;
     buckets->cursor = earlierOf(now, NEVER - 1);
-    buckets->soonestStart = buckets->cascadeTime = buckets->overdueFrom = NEVER;
+    buckets->soonestStart = buckets->cascadeTime = buckets->pocketFrom = NEVER;
     for (unsigned level = 0; level < LEVELS; level++) buckets->firstStart[level] = NEVER;
 }
 
@@ -140,12 +141,16 @@ HOT void lanePush(Buckets *buckets, unsigned lane, TimerRef ref, Timer *timer) {
     timerAt(buckets->store, next)->place.link.prev = ref;
 }
 
+HOT void bucketsPocket(Buckets *buckets, TimerRef ref, Timer *timer) {
+    buckets->pocketFrom = earlierOf(buckets->pocketFrom, timer->deadline);
+    lanePush(buckets, POCKET * LANES, ref, timer);
+}
+
 /* Files a timer on the lowest level whose ring reaches its deadline. */
 HOT void bucketsFile(Buckets *buckets, TimerRef ref, Timer *timer) {
     long long deadline = timer->deadline;
     if (deadline <= buckets->cursor) {
-        buckets->overdueFrom = earlierOf(buckets->overdueFrom, deadline);
-        lanePush(buckets, OVERDUE * LANES, ref, timer);
+        bucketsPocket(buckets, ref, timer);
         return;
     }
     uint64_t distance = (uint64_t)deadline - (uint64_t)buckets->cursor;

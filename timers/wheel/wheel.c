@@ -2,7 +2,7 @@
  * Wheels" (1987), that keeps exact order and cascades in bounded steps ahead of need.
  *
  * Invariant: a timer is in a bucket that starts after the cursor and at or before its deadline,
- * or in the overdue bucket. Only a postponed timer lies past the end of its bucket.
+ * or in the pocket. Only a postponed timer lies past the end of its bucket.
  * Costs: insert and remove O(1); a timer moves down at most once per level, and usually once or
  * twice; the wake time O(1); the exact nearest deadline O(first bucket), which can be O(n). */
 #include "../queue.h"
@@ -13,6 +13,10 @@
 
 /* Timers that one pass cascades ahead of need, unless the passes are too far apart for that. */
 #define CASCADE_STEP 512U
+
+/* Up to this many timers stay in the pocket. Scanning them touches fewer cache lines than filing.
+ */
+#define SMALL_WHEEL 8U
 
 /* A time before which nothing is due. It is exact when it is the deadline of `witness`. */
 typedef struct Bound {
@@ -52,7 +56,10 @@ HOT void queueInsert(Queue *queue, TimerRef ref, Timer *timer) {
         queue->bound.time = timer->deadline;
         queue->bound.witness = ref;
     }
-    bucketsFile(&queue->buckets, ref, timer);
+    if (queue->count <= SMALL_WHEEL)
+        bucketsPocket(&queue->buckets, ref, timer);
+    else
+        bucketsFile(&queue->buckets, ref, timer);
 }
 
 HOT void queueRemove(Queue *queue, TimerRef ref, Timer *timer) {
@@ -94,8 +101,9 @@ HOT void boundSettleFor(Bound *bound, long long time) {
 /* Looks at no more than `budget` timers. Levels overlap in time, so each has to be asked. */
 RARE Bound wheelSearch(Buckets *buckets, size_t budget) {
     Bound bound = {NEVER, NO_TIMER};
-    if (buckets->overdueFrom != NEVER && !wheelSearchBucket(buckets, OVERDUE, &bound, &budget))
-        boundSettleFor(&bound, buckets->overdueFrom);
+    if (buckets->pocketFrom != NEVER && !wheelSearchBucket(buckets, POCKET, &bound, &budget))
+        boundSettleFor(&bound, buckets->pocketFrom);
+    if (bound.time <= buckets->soonestStart) return bound;
     for (unsigned level = 0; level < LEVELS; level++) {
         long long start = buckets->firstStart[level];
         while (start < bound.time) {
@@ -239,21 +247,42 @@ static void wheelEmptySoonest(Queue *queue, long long now, DueTimers *due) {
     bucketVacate(buckets, level, start);
 }
 
-RARE void wheelTakeDue(Queue *queue, long long now, DueTimers *due) {
+RARE void wheelScanPocket(Queue *queue, long long now, DueTimers *due) {
+    Buckets *buckets = &queue->buckets;
+    long long earliestLeft = NEVER;
+    for (TimerRef ref = *bucketLanes(buckets, POCKET), next; ref; ref = next) {
+        Timer *timer = timerAt(buckets->store, ref);
+        next = timer->place.link.next;
+        if (timer->deadline > now) {
+            earliestLeft = earlierOf(earliestLeft, timer->deadline);
+        } else {
+            queueRemove(queue, ref, timer);
+            dueAdd(buckets->store, due, ref);
+        }
+    }
+    buckets->pocketFrom = earliestLeft;
+}
+
+RARE void wheelEmptyPocket(Queue *queue, DueTimers *due) {
     Buckets *buckets = &queue->buckets;
     TimerRef group[GROUP];
-    while (!bucketIsEmpty(buckets, OVERDUE))
-        wheelSortOut(queue, group, bucketTakeGroup(buckets, OVERDUE, group), buckets->cursor, due);
-    buckets->overdueFrom = NEVER;
-    while (buckets->soonestStart <= now) wheelEmptySoonest(queue, now, due);
+    while (!bucketIsEmpty(buckets, POCKET))
+        wheelSortOut(queue, group, bucketTakeGroup(buckets, POCKET, group), buckets->cursor, due);
+    buckets->pocketFrom = NEVER;
+    queue->boundHolds = false;
+}
+
+RARE void wheelEmptyStarted(Queue *queue, long long now, DueTimers *due) {
+    while (queue->buckets.soonestStart <= now) wheelEmptySoonest(queue, now, due);
     queue->boundHolds = false;
 }
 
 static void queueTakeDue(Queue *queue, long long now, DueTimers *due) {
     Buckets *buckets = &queue->buckets;
     long long lastPass = buckets->cursor;
-    if (buckets->soonestStart <= now || buckets->overdueFrom != NEVER)
-        wheelTakeDue(queue, now, due);
+    if (queue->count > SMALL_WHEEL && buckets->pocketFrom != NEVER) wheelEmptyPocket(queue, due);
+    if (buckets->pocketFrom <= now) wheelScanPocket(queue, now, due);
+    if (buckets->soonestStart <= now) wheelEmptyStarted(queue, now, due);
     buckets->cursor = now;
     if (buckets->cascadeTime <= now) wheelCascadeAhead(queue, lastPass);
     if (queue->bound.time <= now) queue->boundHolds = false;
@@ -281,7 +310,7 @@ static bool wheelCheckBucket(const Queue *queue, unsigned bucket, long long star
 RARE bool queueCheck(const Queue *queue, size_t count) {
     const Buckets *buckets = &queue->buckets;
     long long soonest = NEVER;
-    if (queue->count != count || !wheelCheckBucket(queue, OVERDUE, buckets->overdueFrom, &count))
+    if (queue->count != count || !wheelCheckBucket(queue, POCKET, buckets->pocketFrom, &count))
         return false;
     for (unsigned level = 0; level < LEVELS; level++) {
         const uint64_t *occupied = buckets->occupied[level];
