@@ -1,4 +1,4 @@
-/* The call log: a large loop's deletes and reschedules return at once, and are applied 64 at a
+/* The call log: a large loop's timer calls return at once, and are applied 64 at a
  * time.
  *
  * Such a call is a chain of cache misses: the record, then its neighbours in the queue. Applied
@@ -16,7 +16,7 @@
 #define LOG_FROM 32768
 #endif
 
-/* The log is empty, or it was open and stays so. */
+/* This may also close it, so the log must be empty. */
 HOT void logOpenIfLarge(Loop *loop) {
     loop->log.open = loop->live >= LOG_FROM && !loop->log.holds;
 }

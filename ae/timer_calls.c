@@ -27,7 +27,7 @@ RARE long long timerCreateSlowly(Loop *loop, long long deadline, aeTimeProc *pro
     if (!loop->store.offered) {
         if (!storeAdvance(&loop->store)) return errorWith(ENOMEM);
         recentFollow(&loop->recent, &loop->store);
-        logOpenIfLarge(loop);
+        if (!loop->log.open) logOpenIfLarge(loop);
     }
     if (!queueReserve(&loop->queue, loop->live + 1)) return errorWith(ENOMEM);
     unsigned pair = handlersNumber(&loop->handlers, proc, finalizer);

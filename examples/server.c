@@ -16,12 +16,6 @@
 
 #define ACCEPT_PAUSE_MS 100
 
-void require(bool ok, const char *what) {
-    if (ok) return;
-    perror(what);
-    exit(1);
-}
-
 int parseNumber(const char *name, const char *text, int least, int most) {
     char *end;
     long long number = strtoll(text, &end, 10);

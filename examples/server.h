@@ -4,6 +4,8 @@
 
 #include <ae.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #define NS_PER_MS 1000000LL
 #define MAX_PORT 65535
@@ -20,7 +22,12 @@ typedef struct Buffer {
 typedef void AcceptProc(aeEventLoop *loop, int fd);
 
 /* These four print the reason and exit on failure. */
-void require(bool ok, const char *what);
+static inline void require(bool ok, const char *what) {
+    if (ok) return;
+    perror(what);
+    exit(1);
+}
+
 int parseNumber(const char *name, const char *text, int least, int most);
 /* SIGINT and SIGTERM write to `writeFd`, and the loop stops once `readFd` is readable. */
 void stopOnSignal(aeEventLoop *loop, int readFd, int writeFd);

@@ -157,7 +157,7 @@ class Curves:
                 yield self.plot(name, title, rows, across, *text.conditions(rows[0].setting))
 
     def widest(self, rows: Sequence[Row], varies: str, *also: str) -> Optional[list[Row]]:
-        """The rows that differ in one setting alone and have most values of it, at the largest n."""
+        """The rows that differ in one setting alone, over most values and at the largest n."""
         blank = dict.fromkeys((varies, *also), 0)
         groups = group_by(rows, lambda row: row.setting._replace(**blank))  # type: ignore[arg-type]
 

@@ -57,7 +57,8 @@ def assignment(name: str, value: Value) -> str:
 def program(plot: Plot, image_format: str) -> str:
     title = textwrap.wrap(plot.title, int(plot.width / 7.8))
     heading = title + textwrap.wrap(plot.note, int(plot.width / 6.5), max_lines=4)
-    variables = plot.variables | {
+    variables: dict[str, Value] = {
+        **plot.variables,
         "FORMAT": image_format,
         "OUTPUT": f"{plot.name}.{image_format}",
         "WIDTH": plot.width,

@@ -7,7 +7,9 @@
 
 #include "store.h"
 
+#ifndef RECENT_LAPS
 #define RECENT_LAPS 8U
+#endif
 
 typedef struct RecentIds {
     uint64_t *words; /* a ring, indexed by id */

@@ -1,4 +1,4 @@
-"""Progress and time left: one line that is redrawn on a terminal, and a line now and then if not."""
+"""Progress and time left: a line that is redrawn on a terminal, or else one now and then."""
 
 import sys
 import time

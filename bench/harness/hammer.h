@@ -20,12 +20,12 @@ inline Figures hammer(const Case &with, Action action, Nanos fixedDelay) {
         engine->apply(action, ops);
         calls += ops.size();
     });
-    auto step = [&] {
-        for (Op &op : ops)
-            op = {victims.below(with.timers), fixedDelay ? fixedDelay : delays.next()};
+    auto passOver = [&](auto &&nextSlot) {
+        for (Op &op : ops) op = {nextSlot(), fixedDelay ? fixedDelay : delays.next()};
         spent += timeOf([&] { engine->pass(false); });
         return ops.size();
     };
+    auto step = [&] { return passOver([&] { return victims.below(with.timers); }); };
     auto measure = [&] {
         calls = 0;
         spent = 0;
@@ -35,7 +35,14 @@ inline Figures hammer(const Case &with, Action action, Nanos fixedDelay) {
         return ratio(spent, calls);
     };
 
-    warmUp(with.timers, step);
+    // A timer joins libevent's common timeout at its first push, so that warm-up misses none.
+    constexpr uint64_t LARGE_PRIME = 2654435761;
+    uint64_t turn = 0;
+    auto eachInTurn = [&] { return static_cast<Slot>(turn++ * LARGE_PRIME % with.timers); };
+    if (action == Action::Move)
+        warmUp(with.timers, 1500, [&] { return passOver(eachInTurn); });
+    else
+        warmUp(with.timers, 500, step);
     Figures figures{{"cost[ns]", measure()}};
     if (QueueEngine *queue = asQueue(*engine)) {
         queue->useClassicCalls();

@@ -105,7 +105,6 @@ void runGroup(const json &group) {
     for (const json &engine : group.at("engines")) {
         engine.get_to(with.engine);
         std::string name = group.at("name").get<std::string>() + "/" + with.engine;
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
         benchmark::RegisterBenchmark(name.c_str(), repetition, with,
                                      nanoseconds(group.at("budget")))
             ->Iterations(1)

@@ -80,10 +80,10 @@ void repeatFor(Nanos span, Step &&step) {
 }
 
 // Runs `step`, which returns how many operations it did, until each timer has had about one. That
-// scatters the records as long use does. A slow engine stops early, which is in its favour.
+// scatters the records as long use does. An engine that is slower than the limit stops early.
 template <class Step>
-void warmUp(size_t timers, Step &&step) {
-    Nanos end = wallNow() + 5 * MILLISECOND + static_cast<Nanos>(timers) * MICROSECOND / 2;
+void warmUp(size_t timers, Nanos limitPerTimer, Step &&step) {
+    Nanos end = wallNow() + 5 * MILLISECOND + static_cast<Nanos>(timers) * limitPerTimer;
     for (size_t done = 0; done < timers + 16384 && wallNow() < end;) done += step();
 }
 

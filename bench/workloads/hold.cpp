@@ -54,7 +54,7 @@ Figures hold(const Case &with) {
         });
         return BATCH;
     };
-    warmUp(with.timers, batch);
+    warmUp(with.timers, 500, batch);
     holds = 0;
     spent = 0;
     repeatFor(with.duration, batch);

@@ -44,7 +44,7 @@ Schedule makeSchedule(const Case &with, Nanos timeout) {
     std::vector<Slot> unused;
     for (size_t tick = 0; tick < TICKS; tick++) {
         for (Op op : schedule.ticks[tick].completions) unused.push_back(op.slot);
-        for (; time < static_cast<double>(tick + 1); time += gap * random.exponential()) {
+        while (time < static_cast<double>(tick + 1)) {
             if (unused.empty()) unused.push_back(schedule.slots++);
             Op op{unused.back(), timeout};
             unused.pop_back();
@@ -53,6 +53,7 @@ Schedule makeSchedule(const Case &with, Nanos timeout) {
             double takes = std::min(drawCompletion(random, fast), 1.25 * TICKS_PER_TIMEOUT);
             size_t done = std::max(tick + 1, static_cast<size_t>(time + takes));
             if (done < TICKS) schedule.ticks[done].completions.push_back(op);
+            time += gap * random.exponential();
         }
     }
     return schedule;

@@ -38,8 +38,8 @@ TEST(hugeDelaysSaturateAndNeverRun) {
     assert_int_equal(aeRescheduleTimeEvent(loop, timerIn('d', 1)->id, LLONG_MAX - 1), AE_OK);
     assert_int_equal(pass(), 0);
     assert_int_equal(passAt(LLONG_MAX), 0);
-    for (char name = 'a'; name <= 'd'; name++)
-        assert_int_equal(aeDeleteTimeEvent(loop, probe(name)->id), AE_OK);
+    for (const char *name = "abcd"; *name; name++)
+        assert_int_equal(aeDeleteTimeEvent(loop, probe(*name)->id), AE_OK);
 }
 
 TEST(longRepeatDoesNotOverflow) {

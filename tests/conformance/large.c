@@ -77,6 +77,24 @@ TEST(deadIdsStayDeadInALargeLoop) {
     assert_int_equal(aeCountTimeEvents(loop), CROWD - 1 + 2000);
 }
 
+/* Old timers are deleted past the log, so the loop can stop being large while it is open. */
+TEST(callsKeepTheirOrderAsALargeLoopShrinks) {
+    gatherCrowd();
+    for (int i = 0; i < 600000; i++)
+        aeDeleteTimeEvent(loop, aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL));
+    pass();
+    for (int i = CROWD - 1; i >= CROWD / 2; i--)
+        assert_int_equal(aeDeleteTimeEvent(loop, crowd[i]), AE_OK);
+    for (int i = 0; i < 200; i++) {
+        long long id = aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+        aeRescheduleTimeEventAt(loop, id, MS);
+        aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+        aeRescheduleTimeEventAt(loop, id, 2 * HOUR);
+        aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+    }
+    assert_int_equal(passAt(SECOND), 0);
+}
+
 TEST(backlogRunsWithOrWithoutMemory) {
     for (int round = 0; round < 2; round++) {
         int runs = 0;

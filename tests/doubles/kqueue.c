@@ -22,13 +22,13 @@ int kevent(int queue, const struct kevent *changes, int changeCount, struct keve
     for (int i = 0; i < changeCount; i++)
         if (applyChange(queue, &changes[i]) < 0) return -1;
     if (room > 0 && interestPoll(queue, timeout) < 0) return -1;
-    for (short filter = EVFILT_WRITE; filter <= EVFILT_READ; filter++) {
+    for (int filter = EVFILT_WRITE; filter <= EVFILT_READ; filter++) {
         int wanted = filter == EVFILT_READ ? POLLIN : POLLOUT;
         for (uintptr_t fd = 0; fd < MOST_WATCHED && count < room; fd++) {
             struct pollfd entry = interest[queue][fd];
             bool ended = entry.revents & (POLLHUP | POLLERR);
             if ((entry.events & wanted) && (ended || (entry.revents & wanted)))
-                EV_SET(&events[count++], fd, filter, ended ? EV_EOF : 0,
+                EV_SET(&events[count++], fd, (short)filter, ended ? EV_EOF : 0,
                        entry.revents & POLLERR ? ECONNRESET : 0, 0, NULL);
         }
     }

@@ -56,8 +56,8 @@ const char *takeLog(void);
 
 typedef struct Probe {
     char name;
-    long long id, ranAt;
     int result; /* of its callback; AE_NOMORE at first */
+    long long id, ranAt;
     void (*onRun)(struct Probe *), (*onFinalize)(struct Probe *);
 } Probe;
 

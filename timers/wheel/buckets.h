@@ -103,7 +103,7 @@ static void bucketsInit(Buckets *buckets, const TimerStore *store, long long now
 }
 
 HOT long long bucketStart(unsigned level, long long time) {
-    return (long long)((uint64_t)time >> levelShift(level) << levelShift(level));
+    return time & -levelWidth(level);
 }
 
 HOT void bucketOccupy(Buckets *buckets, unsigned level, unsigned bucket, long long start) {
