@@ -34,8 +34,13 @@ RARE void logApply(Loop *loop) {
             storePrefetchRelease(&loop->store, refs[i]);
     }
 #ifdef QUEUE_PREFETCH
-    for (size_t i = 0; i < count; i++)
-        if (log->calls[i] % CALL_KINDS == LOGGED_DELETE) QUEUE_PREFETCH(&loop->queue, timers[i]);
+    uint64_t firstCreate = UINT64_MAX; /* timers from this one on have no place in the queue yet */
+    for (size_t i = 0; i < count; i++) {
+        uint64_t call = log->calls[i];
+        if (call >= firstCreate) continue;
+        if (call % CALL_KINDS == LOGGED_CREATE) firstCreate = call;
+        if (call % CALL_KINDS == LOGGED_DELETE) QUEUE_PREFETCH(&loop->queue, timers[i]);
+    }
 #endif
     for (size_t i = 0; i < count; i++) {
         if (log->calls[i] % CALL_KINDS == LOGGED_MOVE)

@@ -9,6 +9,16 @@
 #define NS_PER_MS 1000000LL
 #define NS_PER_SECOND 1000000000LL
 
+/* For the two times that a pass uses between its hooks, while Redis lets another thread make timer
+ * calls. These compile to plain loads and stores. */
+#if defined(__GCC_ATOMIC_LLONG_LOCK_FREE) && __GCC_ATOMIC_LLONG_LOCK_FREE == 2
+#define SHARED_LOAD(time) __atomic_load_n(&(time), __ATOMIC_RELAXED)
+#define SHARED_STORE(time, value) __atomic_store_n(&(time), value, __ATOMIC_RELAXED)
+#else
+#define SHARED_LOAD(time) (time)
+#define SHARED_STORE(time, value) ((time) = (value))
+#endif
+
 typedef struct LoopClock {
     long long now;                    /* the highest reading so far */
     long long (*read)(void *context); /* NULL for CLOCK_MONOTONIC */
@@ -24,8 +34,10 @@ HOT long long clockRefresh(LoopClock *clock) {
         clock_gettime(CLOCK_MONOTONIC, &time);
         reading = time.tv_sec * NS_PER_SECOND + time.tv_nsec;
     }
-    if (reading > clock->now) clock->now = reading;
-    return clock->now;
+    long long highest = SHARED_LOAD(clock->now);
+    if (reading <= highest) return highest;
+    SHARED_STORE(clock->now, reading);
+    return reading;
 }
 
 static void clockStart(LoopClock *clock, long long (*read)(void *), void *context) {

@@ -66,7 +66,7 @@ int aeSetClock(aeEventLoop *eventLoop, long long (*clock)(void *context), void *
 }
 
 long long aeNow(aeEventLoop *loop) {
-    return loopOf(loop)->clock.now;
+    return SHARED_LOAD(loopOf(loop)->clock.now);
 }
 
 void aeUpdateNow(aeEventLoop *loop) {

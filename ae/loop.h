@@ -23,6 +23,8 @@ typedef struct RunningTimer {
     const struct RunningTimer *outer;
 } RunningTimer;
 
+#define AT_ONCE LLONG_MIN /* the wake time while a finalizer is owed */
+
 #define LOG_SIZE 64
 
 typedef enum CallKind { LOGGED_CREATE, LOGGED_MOVE, LOGGED_DELETE, CALL_KINDS = 4 } CallKind;

@@ -14,8 +14,8 @@ static bool passRunBeforeSleep(Loop *loop) {
 
 static long long passChooseWait(Loop *loop, int flags) {
     if (!(flags & AE_TIME_EVENTS)) return WAIT_FOREVER;
-    if (loop->owed.head || loop->closing) return 0;
-    long long wakeTime = loop->wakeTime;
+    long long wakeTime = SHARED_LOAD(loop->wakeTime);
+    if (wakeTime == AT_ONCE || loop->closing) return 0;
     if (wakeTime == NEVER) return WAIT_FOREVER;
     long long now = clockRefresh(&loop->clock);
     if (wakeTime <= now) return 0;
@@ -39,11 +39,12 @@ static int passWait(Loop *loop, int flags) {
         if (count != 0) return count;
         loop->busyPolls = 0;
     }
-    long long wait = passChooseWait(loop, flags), start = loop->clock.now;
+    long long wait = passChooseWait(loop, flags), start = SHARED_LOAD(loop->clock.now);
     int count = passPollFor(loop, wait);
     if (wait <= 0) return count;
-    if (count == 0) loop->lastTimerWake = loop->clock.now;
-    bool prompt = count > 0 && timeBetween(start, loop->clock.now) < PROMPT_POLL;
+    long long end = SHARED_LOAD(loop->clock.now);
+    if (count == 0) loop->lastTimerWake = end;
+    bool prompt = count > 0 && timeBetween(start, end) < PROMPT_POLL;
     loop->busyPolls = prompt ? loop->busyPolls + 1 : 0;
     return count;
 }
@@ -54,7 +55,8 @@ static int passPoll(Loop *loop, int flags, bool *ranCallbacks) {
     bool mayWait = !(flags & AE_DONT_WAIT);
     /* Redis lets other threads at its timers between the hooks, so the queue is asked first. */
     logHold(loop);
-    if (mayWait && (flags & AE_TIME_EVENTS)) loop->wakeTime = timersWakeTime(loop);
+    if (mayWait && (flags & AE_TIME_EVENTS))
+        loop->wakeTime = loop->owed.head ? AT_ONCE : timersWakeTime(loop);
     if ((flags & AE_CALL_BEFORE_SLEEP) && loop->beforeSleep && passRunBeforeSleep(loop))
         mayWait = false;
 

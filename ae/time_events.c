@@ -23,7 +23,7 @@ HOT void timerSetState(Timer *timer, TimerState state) {
 
 /* Cannot fail: the queue keeps room for every live timer. */
 HOT void timerEnqueue(Loop *loop, TimerRef ref, Timer *timer) {
-    if (timer->deadline < loop->wakeTime) loop->wakeTime = timer->deadline;
+    if (timer->deadline < loop->wakeTime) SHARED_STORE(loop->wakeTime, timer->deadline);
     queueInsert(&loop->queue, ref, timer);
 }
 
@@ -77,10 +77,12 @@ RARE int timerDeleteSlowly(Loop *loop, TimerRef ref, Timer *timer) {
     recentForget(&loop->recent, timerId(timer));
     loop->live--;
     if (state >= TIMER_RUNNING) return AE_OK; /* finished off when its callback returns */
-    if (timerCallbacks(&loop->handlers, timer).finalizer)
+    if (timerCallbacks(&loop->handlers, timer).finalizer) {
         chainAppend(&loop->store, &loop->owed, ref);
-    else
+        SHARED_STORE(loop->wakeTime, AT_ONCE);
+    } else {
         timerFree(loop, ref, timer);
+    }
     return AE_OK;
 }
 

@@ -85,14 +85,24 @@ TEST(callsKeepTheirOrderAsALargeLoopShrinks) {
     pass();
     for (int i = CROWD - 1; i >= CROWD / 2; i--)
         assert_int_equal(aeDeleteTimeEvent(loop, crowd[i]), AE_OK);
-    for (int i = 0; i < 200; i++) {
-        long long id = aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
-        aeRescheduleTimeEventAt(loop, id, MS);
-        aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
-        aeRescheduleTimeEventAt(loop, id, 2 * HOUR);
-        aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
-    }
+    long long id = aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+    aeRescheduleTimeEventAt(loop, id, MS);
+    for (int i = 0; i < 60; i++) aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
+    aeRescheduleTimeEventAt(loop, id, 2 * HOUR);
     assert_int_equal(passAt(SECOND), 0);
+}
+
+/* A freed record keeps its links, which come to point into blocks that are gone. UBSan sees it if
+ * the log follows them for a timer that it has yet to queue. */
+TEST(timersDeletedAsSoonAsMadeInALargeLoop) {
+    gatherCrowd();
+    for (int i = 0; i < CROWD; i++)
+        crowd[i] = aeCreateTimeEventAt(loop, 2 * HOUR + i, countRun, NULL, NULL);
+    for (int i = CROWD; i-- > 0;) /* leaves one timer in every fourth block */
+        if (i % 2048) aeDeleteTimeEvent(loop, crowd[i]);
+    for (int i = 0; i < 200000; i++)
+        aeDeleteTimeEvent(loop, aeCreateTimeEventAt(loop, 999 * HOUR, countRun, NULL, NULL));
+    assert_int_equal(aeCountTimeEvents(loop), CROWD + (CROWD + 2047) / 2048);
 }
 
 TEST(backlogRunsWithOrWithoutMemory) {
