@@ -30,7 +30,7 @@ def summarise(group: Group, engine: str, samples: dict[str, list[Figures]]) -> l
     ok = bool(samples[engine]) and all(samples[engine])
     rows = []
     for key in keys:
-        values = [figures[key] for figures in samples[engine]] if ok else [math.nan]
+        values = [one[key] for one in samples[engine] if key in one] if ok else [math.nan]
         low, median, high = statistics.quantiles(values) if len(values) > 1 else values * 3
         metric, unit = key.rstrip("]").split("[")
         rows.append(
@@ -87,6 +87,7 @@ class Run:
             "engines": engines,
             "seed": self.seed,
         }
+        timers = group.timers
         environment = {"AE_BENCH_TRACE": str(self.trace)} if self.trace else {}
         with tempfile.NamedTemporaryFile("r") as output, subprocess.Popen(
             [
@@ -109,7 +110,7 @@ class Run:
                     if self.trace and "trace" in message:
                         description = {"file": self.trace.name} | message["trace"]
                         write_json(self.folder / "trace.json", description)
-                        group = dataclasses.replace(group, timers=description["peak"])
+                        timers = description["peak"]
                     else:
                         samples[message["engine"]].append(message["figures"])
                         self.progress.advance(group, 1)
@@ -119,7 +120,7 @@ class Run:
             finally:
                 harness.kill()
             self.add_native(json.load(output))
-        return group
+        return dataclasses.replace(group, timers=timers)
 
     def add_native(self, native: dict[str, Any]) -> None:
         context = native["context"] | {"executable": HARNESS.name}

@@ -103,6 +103,6 @@ def plan_trace(preset: Preset, engines: Sequence[str], file_bytes: int) -> list[
         engines=engines_for("trace", DEFAULT_RESOLUTION_NS, engines),
         repetitions=3 if file_bytes > LARGE_TRACE_BYTES else preset.trace_repetitions,
         seconds=preset.trace_seconds,
-        budget=5 + preset.trace_seconds + 1e-7 * file_bytes,
+        budget=20 + 1e-6 * file_bytes,  # a backstop: the replay cuts a slow queue by its pace
     )
     return [group] if group.engines else []

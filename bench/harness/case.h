@@ -17,7 +17,7 @@ struct Case {
     size_t timers = 0, sockets = 0, active = 0;
     Nanos resolution = 0;
     Nanos duration = 0; // of the measurement; a workload on the real clock scales its delays to it
-    uint64_t seed = 0;
+    uint64_t seed = 0, repetition = 0;
     const Trace *trace = nullptr;
 };
 

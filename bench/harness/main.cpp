@@ -58,7 +58,8 @@ Figures runAlone(const Case &with, Nanos budget) {
 void repetition(benchmark::State &state, Case with, Nanos budget) {
     static std::map<std::string, uint64_t> done;
     static std::set<std::string> cut;
-    with.seed += done[with.engine]++;
+    with.repetition = done[with.engine]++;
+    with.seed += with.repetition;
     Figures figures;
     while (state.KeepRunning()) {
         Nanos start = wallNow();

@@ -6,6 +6,12 @@
 
 namespace {
 
+// A queue that falls behind this pace is cut.
+constexpr Nanos HEAD_START = 3 * SECOND, ALLOWED_PER_CALL = 3 * MICROSECOND;
+
+// A longer trace has its stalls and memory measured only once.
+constexpr size_t LONG_TRACE_ROWS = 1000000;
+
 // What the library holds from its allocator.
 struct Held {
     static inline size_t now = 0, peak = 0;
@@ -48,7 +54,10 @@ Nanos replay(const Case &with, Step &&step) {
     };
     Nanos start = cpuNow();
     bool dueNow = false; // the last call armed a timer with no delay
+    size_t steps = 0;
     for (auto call = trace.calls.begin(), end = trace.calls.end(); call != end;) {
+        Nanos allowed = HEAD_START + (call - trace.calls.begin()) * ALLOWED_PER_CALL;
+        if (++steps % 512 == 0 && cpuNow() - start > allowed) throw TooSlow();
         if (call->time > now || dueNow) passesUpTo(call->time);
         step([&] {
             int calls = 0;
@@ -74,14 +83,17 @@ Figures replayTrace(const Case &with) {
         spent += replay(with, [](auto &&work) { work(); });
         rows += with.trace->rows;
     });
+    Figures figures{{"cost[ns]", ratio(spent, rows)},
+                    {"fired[timers]", static_cast<double>(with.trace->firing.count)}};
+    if (with.repetition > 0 && with.trace->rows > LONG_TRACE_ROWS) return figures;
+
     // Apart, because watching for stalls and counting memory take time of their own.
     engines().at(with.engine).setAllocator(Held::allocate, Held::reallocate, Held::release);
     LongestStep longest;
     replay(with, [&](auto &&work) { longest.time(work); });
-    return {{"cost[ns]", ratio(spent, rows)},
-            {"stall[us]", longest.microseconds()},
-            {"memory[B]", static_cast<double>(Held::peak)},
-            {"fired[timers]", static_cast<double>(with.trace->firing.count)}};
+    figures["stall[us]"] = longest.microseconds();
+    figures["memory[B]"] = static_cast<double>(Held::peak);
+    return figures;
 }
 
 const bool added = addWorkload("trace", replayTrace);
