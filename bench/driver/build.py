@@ -16,10 +16,7 @@ from .results import FORMAT_VERSION
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build" / "bench"
 HARNESS = BUILD / "bench" / "harness"
-PACKAGES = """
-    cmake ninja-build gcc g++ libbenchmark-dev nlohmann-json3-dev libcsv-dev libev-dev libuv1-dev
-    libevent-dev gnuplot-nox fonts-dejavu-core python3-jinja2
-""".split()
+PACKAGES = (ROOT / "bench" / "packages.txt").read_text().split()
 
 
 def known_engines() -> list[str]:
