@@ -223,7 +223,9 @@ class Curves:
             x = log_axis("CPU time (ms per second)", [point[0] for point in points])
             y = log_axis("median lateness (µs)", [value for point in points for value in point[1:]])
             title = "Lateness against CPU time, as the resolution varies"
-            note = f"{best[0].engine}, {text.timers(best[0].timers)}. Each marker is a resolution."
+            note = (
+                f"With {text.timers(best[0].timers)} on {best[0].engine}; a marker per resolution."
+            )
             yield line_plot("lateness-resolution", title, note, (x, y), series, joined=False)
 
     def plots_of(self, workload: str) -> Iterator[Plot]:

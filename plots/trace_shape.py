@@ -43,10 +43,11 @@ class TraceShape:
         bars = []
         for digits in range(min(used, default=0), max(used, default=-1) + 1):
             share = 100 * self.arms_by_digits[digits] / sum(self.arms_by_digits)
-            name = f"from {text.duration(10 ** (digits - 1))}" if digits else "0"
+            ends = (text.duration(10**power) for power in (digits - 1, digits))
+            name = " to ".join(ends) if digits else "0"
             bars.append((name, share, f"{text.number(share)}%", COLOUR))
         if bars:
-            note = "Each bar runs up to ten times its delay."
+            note = "A range includes its lower end."
             yield bar_plot("trace-delays", "Delays asked for", note, "share of arm rows", bars)
 
 

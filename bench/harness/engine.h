@@ -52,7 +52,11 @@ public:
         require(countWaiting() == count, "the wrong number of timers is waiting");
     }
 
-    std::function<void(Slot)> onTimer = [](Slot) { require(false, "a timer fired too soon"); };
+    // A workload that sets no callback has delays of a minute or more.
+    std::function<void(Slot)> onTimer = [start = wallNow()](Slot) {
+        require(wallNow() - start > 59 * SECOND, "a timer fired too soon");
+        throw TooSlow();
+    };
 
 protected:
     template <class Calls>
