@@ -13,6 +13,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 using nlohmann::json;
@@ -54,6 +55,29 @@ Figures runAlone(const Case &with, Nanos budget) {
     return json::parse(child.answer()).get<Figures>();
 }
 
+Nanos cpuOfChildren() {
+    rusage usage{};
+    checked(getrusage(RUSAGE_CHILDREN, &usage), "getrusage");
+    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * SECOND +
+           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * MICROSECOND;
+}
+
+// A slow engine overruns while it works. An overrun spent off the processor is the machine's doing,
+// as when a host pauses its guest, so it gets another try.
+Figures runUndisturbed(const Case &with, Nanos budget) {
+    constexpr int TRIES = 3;
+    constexpr double BUSY_SHARE = 0.85;
+    for (int tried = 1;; tried++) {
+        Nanos start = wallNow(), cpuBefore = cpuOfChildren();
+        try {
+            return runAlone(with, budget);
+        } catch (const TooSlow &) {
+            bool busy = ratio(cpuOfChildren() - cpuBefore, wallNow() - start) >= BUSY_SHARE;
+            if (busy || tried == TRIES) throw;
+        }
+    }
+}
+
 // Once an engine is cut, its other repetitions are not tried.
 void repetition(benchmark::State &state, Case with, Nanos budget) {
     static std::map<std::string, uint64_t> done;
@@ -64,7 +88,7 @@ void repetition(benchmark::State &state, Case with, Nanos budget) {
     while (state.KeepRunning()) {
         Nanos start = wallNow();
         try {
-            if (!cut.count(with.engine)) figures = runAlone(with, budget);
+            if (!cut.count(with.engine)) figures = runUndisturbed(with, budget);
         } catch (const TooSlow &) {
             cut.insert(with.engine);
         } catch (const std::exception &error) {

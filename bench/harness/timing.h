@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <ctime>
@@ -43,13 +44,19 @@ Nanos timeOf(Work &&work) {
     return wallNow() - start;
 }
 
-// The mean time of `work`, for work that can be repeated.
+// The mean time of `work`, for work that can be repeated. It is the median of several series,
+// because one pause here would be subtracted from every operation.
 template <class Work>
 double meanTimeOf(Work &&work) {
-    constexpr int ROUNDS = 4096;
-    Nanos start = wallNow();
-    for (int round = 0; round < ROUNDS; round++) work();
-    return ratio(wallNow() - start, ROUNDS);
+    constexpr int ROUNDS = 512;
+    std::array<Nanos, 9> series{};
+    for (Nanos &span : series) {
+        Nanos start = wallNow();
+        for (int round = 0; round < ROUNDS; round++) work();
+        span = wallNow() - start;
+    }
+    std::sort(series.begin(), series.end());
+    return ratio(series[series.size() / 2], ROUNDS);
 }
 
 // The mean cost of an operation. Next to each batch it times an empty one, and subtracts that.

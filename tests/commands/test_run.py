@@ -12,6 +12,12 @@ from support import HEADER, ROOT, CommandTest, rows_in
 ENGINES = {"list", "sorted", "skiplist", "heap", "wheel", "libev", "libuv", "libevent"}
 
 
+def signal_repetition(run, name):
+    """Whether there was one: a child of the harness, which is a child of `run`."""
+    harness = subprocess.run(["pgrep", "-P", str(run.pid)], capture_output=True, text=True).stdout
+    return any(subprocess.call(["pkill", name, "-P", pid]) == 0 for pid in harness.split())
+
+
 class Run(CommandTest):
     def test_a_filtered_run_writes_every_file(self):
         output = self.succeeds(
@@ -80,6 +86,22 @@ class Run(CommandTest):
         rows = [row for row in rows_in(self.scratch / "out") if row["metric"] == "cost"]
         self.assertEqual([row["status"] for row in rows], ["ok", "cut", "cut"])
         self.assertEqual(rows[1]["median"], "")
+
+    def test_a_pause_of_the_machine_cuts_nothing(self):
+        folder = self.new_path()
+        arguments = "--preset=full", "--engines=wheel", "--workloads=rpc", "--sizes=100"
+        command = [ROOT / "bench/run", *arguments, "--out", folder]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+            while run.poll() is None:
+                time.sleep(0.05)
+                if (folder / "machine.json").exists() and signal_repetition(run, "-STOP"):
+                    time.sleep(3.5)  # past its budget
+                    signal_repetition(run, "-CONT")
+                    break
+            else:
+                self.fail("no repetition was paused")
+        self.assertEqual(run.returncode, 0)
+        self.assertEqual({row["status"] for row in rows_in(folder)}, {"ok"})
 
     def test_an_interrupted_run_keeps_what_it_finished(self):
         folder = self.new_path()
