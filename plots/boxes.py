@@ -84,8 +84,7 @@ def winner_map(rows: Sequence[Row]) -> Iterator[Plot]:
     plot = box_plot(
         "winners",
         "Which queue wins, by workload and number of timers",
-        "In colour: a clear winner, and its lead over the next. In grey: no clear winner, with the "
-        "queues that are level, or their number. Blank: not measured.",
+        "Colour: a clear winner, and its lead over the next. Grey: a tie. Blank: not measured.",
         (
             category_axis("timers waiting", [text.count(size) for size in sizes]),
             row_axis(workloads),
