@@ -105,14 +105,18 @@ int aeResizeSetSize(aeEventLoop *loop, int setsize);
 /* Waits for one descriptor, with no loop. Returns the ready mask, 0 on time-out, or -1. */
 int aeWait(int fd, int mask, long long milliseconds);
 
-/* ---- Timers that the caller owns. Times are nanoseconds; these calls read no clock. ---- */
+/* ---- Timers that the caller owns. Times are nanoseconds. ----
+ *
+ * A start moves a timer that is active, and needs no memory for that. A timer is inactive when its
+ * callback begins. These calls fail with EINVAL for a timer that is active on another loop or
+ * queue, is a copy of an active one, or was active when its loop or queue was deleted. */
 
-/* Both move a timer that is active, and that cannot fail. It is inactive when its callback begins.
- */
+/* Reads the clock and refreshes loop time, so the delay counts from the call. */
 int aeTimerStart(aeEventLoop *loop, struct aeTimer *timer, long long nanoseconds);
+/* Reads no clock. With aeNow(loop) + delay, this is the fast route. */
 int aeTimerStartAt(aeEventLoop *loop, struct aeTimer *timer, long long deadline);
-/* The caller may then free the timer at once. */
-void aeTimerStop(aeEventLoop *loop, struct aeTimer *timer);
+/* AE_OK for an inactive timer too. The caller may then free the timer at once. */
+int aeTimerStop(aeEventLoop *loop, struct aeTimer *timer);
 
 /* ---- Timers with ids. A deadline is in nanoseconds; the At calls read no clock. ---- */
 

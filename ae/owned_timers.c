@@ -34,10 +34,11 @@ int aeTimerStart(aeEventLoop *loop, aeTimer *timer, long long nanoseconds) {
     return ownedStart(timers, timer, timeAfter(clockNow(&timers->clock), laterOf(nanoseconds, 0)));
 }
 
-void aeTimerStop(aeEventLoop *loop, aeTimer *timer) {
+int aeTimerStop(aeEventLoop *loop, aeTimer *timer) {
     Timers *timers = timersOf(loop);
-    if (!timerIsActive(timer)) return;
+    if (!timerIsActive(timer)) return AE_OK;
     TRACE(traceCancel(&timers->trace, nodeOfTimer(timer)));
     timerRemove(&timers->queue, timer);
     timersChanged(timers);
+    return AE_OK;
 }
