@@ -1,16 +1,20 @@
 cmake_minimum_required(VERSION 3.21)
-project(ae-timers VERSION 1.1.0 LANGUAGES C
+project(ae-timers VERSION 1.2.0 LANGUAGES C
         DESCRIPTION "The ae event loop, with a timer queue chosen at build time")
 
 include(cmake/Queues.cmake)
-include(cmake/Hosts.cmake)
+include(cmake/Library.cmake)
+ae_find_queues()
+# A dialect is a header with a version in its name.
+file(GLOB AE_HOSTS RELATIVE "${PROJECT_SOURCE_DIR}/ae/hosts" ae/hosts/[a-z]*-*.h)
+list(TRANSFORM AE_HOSTS REPLACE "[.]h$" "")
 
-set(AE_TIMER wheel CACHE STRING "The timer queue: the name of a folder under timers/")
+set(AE_TIMER wheel CACHE STRING "The timer queue: a name under timers/, or the path of a folder")
 set(AE_POLLER "" CACHE STRING "epoll, kqueue, select or evport; empty for the system's best")
 set(AE_HOST "" CACHE STRING "The program whose ae the amalgamation replaces; empty for none")
 set_property(CACHE AE_TIMER PROPERTY STRINGS ${AE_QUEUES})
 set_property(CACHE AE_HOST PROPERTY STRINGS "" ${AE_HOSTS})
-option(AE_TUNING "Batch calls, postpone lazily and prefetch; OFF leaves the structure alone" ON)
+option(AE_TUNING "Postpone lazily and prefetch; OFF leaves the plain structure" ON)
 option(AE_EPOLL_PWAIT2 "Use epoll_pwait2; OFF is for sandboxes that kill the process on it" ON)
 option(AE_TRACE "Record timer calls to the file named by AE_TRACE_FILE" OFF)
 option(AE_BUILD_TESTS "Build the tests (needs cmocka)" OFF)
@@ -22,16 +26,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 
-if(NOT AE_TIMER IN_LIST AE_QUEUES)
-    list(JOIN AE_QUEUES ", " names)
-    message(FATAL_ERROR "AE_TIMER is '${AE_TIMER}'. The valid names are:\n  ${names}")
-endif()
-ae_check_poller("${AE_POLLER}")
-ae_check_host("${AE_HOST}")
+ae_resolve_timer()
+ae_label_queue(AE_TIMER_LABEL "${AE_TIMER}")
+ae_check_name(AE_HOST ${AE_HOSTS})
+ae_check_name(AE_POLLER epoll kqueue select evport)
+ae_check_poller_exists()
 
 add_library(ae ae/ae.c)
 add_library(ae::ae ALIAS ae)
-ae_configure(ae "${AE_TIMER}" "${AE_POLLER}")
+ae_configure(ae ${AE_TIMER_LABEL} "${AE_POLLER}")
 set_target_properties(ae PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET default)
 target_compile_definitions(ae PRIVATE $<$<BOOL:${AE_TRACE}>:AE_TRACE> AE_TUNING=$<BOOL:${AE_TUNING}>
@@ -54,8 +57,8 @@ file(CONFIGURE OUTPUT "${AE_INCLUDE_DIR}/ae.h" CONTENT "@loop_header@" @ONLY)
 target_include_directories(ae INTERFACE "$<BUILD_INTERFACE:${AE_INCLUDE_DIR}>"
                                         "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 
-ae_amalgamate("${PROJECT_BINARY_DIR}/amalgamation" "${AE_TIMER}" "${AE_POLLER}" ${AE_TRACE}
-              HOST "${AE_HOST}")
+ae_amalgamate("${PROJECT_BINARY_DIR}/amalgamation" ${AE_TIMER_LABEL} "${AE_POLLER}" "${AE_HOST}"
+              "${AE_TRACE}")
 if(NOT TARGET amalgamate) # a host project may have its own
     add_custom_target(amalgamate DEPENDS "${PROJECT_BINARY_DIR}/amalgamation/ae.c")
 endif()

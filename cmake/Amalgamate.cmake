@@ -4,10 +4,12 @@ cmake_minimum_required(VERSION 3.21)
 include("${FOLDER}-choices.cmake")
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/.." REALPATH)
 
-# Appends `text`, which came from `folder`, to the file `output`. It keeps the lines that include
-# a file in `not_pasted`, and drops those for a file that `pair` already has.
+string(ASCII 239 187 191 byte_order_mark)
+
+# Appends `text`, which came from `folder`, to the file `output`. An #include is dropped if `pair`
+# has its file already. It stays if the file is `own_header`, or is not ours, as a host's is not.
 function(paste text folder)
-    while(text MATCHES "\n#include \"([^\"]+)\"[^\n]*")
+    while(text MATCHES "\n[ \t]*#[ \t]*include[ \t]*\"([^\"]+)\"")
         set(line "${CMAKE_MATCH_0}")
         get_filename_component(path "${CMAKE_MATCH_1}" ABSOLUTE BASE_DIR "${folder}")
         string(FIND "${text}" "${line}" start)
@@ -17,20 +19,23 @@ function(paste text folder)
         string(SUBSTRING "${text}" ${end} -1 text)
         file(APPEND "${output}" "${before}")
 
-        get_property(pasted GLOBAL PROPERTY "${pair} has ${path}")
-        set_property(GLOBAL PROPERTY "${pair} has ${path}" TRUE)
-        if(NOT pasted AND path IN_LIST not_pasted)
+        get_filename_component(real_path "${path}" REALPATH)
+        get_property(pasted GLOBAL PROPERTY "${pair} has ${real_path}")
+        set_property(GLOBAL PROPERTY "${pair} has ${real_path}" TRUE)
+        if(pasted)
+            continue()
+        elseif(real_path STREQUAL own_header OR NOT EXISTS "${path}")
             file(APPEND "${output}" "${line}")
-        elseif(NOT pasted)
-            file(RELATIVE_PATH name "${root}" "${path}")
-            string(REGEX REPLACE "^.*(released-queues/)" "\\1" name "${name}")
-            file(READ "${path}" part)
-            string(REGEX REPLACE "#ifdef AE_QUEUE_SOURCE\n[^\n]*\n#else\n[^\n]*\n[^\n]*\n#endif"
-                   "#define AE_QUEUE_NAME \"${QUEUE}\"\n#include \"${QUEUE_SOURCE}\""
-                   part "${part}")
-            get_filename_component(part_folder "${path}" DIRECTORY)
-            paste("\n/* ======== ${name} ======== */\n${part}" "${part_folder}")
+            continue()
         endif()
+        file(READ "${path}" part)
+        string(REPLACE "${byte_order_mark}" "" part "${part}")
+        string(REGEX REPLACE "#ifdef AE_QUEUE_SOURCE\n[^\n]*\n#else\n[^\n]*\n[^\n]*\n#endif"
+               "#define AE_QUEUE_NAME \"${QUEUE}\"\n#include \"${QUEUE_SOURCE}\"" part "${part}")
+        file(RELATIVE_PATH name "${root}" "${path}")
+        string(REGEX REPLACE "^.*queues/[0-9a-f]+/" "" name "${name}")
+        get_filename_component(part_folder "${path}" DIRECTORY)
+        paste("\n/* ======== ${name} ======== */\n${part}\n" "${part_folder}")
     endwhile()
     file(APPEND "${output}" "${text}")
 endfunction()
@@ -43,12 +48,12 @@ if(NOT TUNING)
 endif()
 
 set(pair queue)
-set(not_pasted "${root}/timers/ae_timer_queue.h")
+set(own_header "${root}/timers/ae_timer_queue.h")
 set(output "${FOLDER}/ae_timer_queue.c")
 file(READ "${root}/timers/ae_timer_queue.c" main)
 file(WRITE "${output}" "${head}")
 paste("${main}" "${root}/timers")
-file(COPY_FILE "${not_pasted}" "${FOLDER}/ae_timer_queue.h")
+file(COPY_FILE "${own_header}" "${FOLDER}/ae_timer_queue.h")
 
 if(NOT POLLER STREQUAL "")
     string(TOUPPER "${POLLER}" POLLER)
@@ -63,7 +68,7 @@ endif()
 
 # The header first, so that ae.c does not get the dialect again.
 set(pair loop)
-set(not_pasted "${root}/ae/ae.h" "${root}/ae/hosts/monotonic.h") # the second is the host's
+set(own_header "${root}/ae/ae.h")
 set(output "${FOLDER}/ae.h")
 file(WRITE "${output}" "")
 if(NOT HOST STREQUAL "")

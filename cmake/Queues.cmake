@@ -1,90 +1,116 @@
-# Finds the queues under timers/, and builds the library with one of them.
+# Finds queues, under timers/ or anywhere else. Each has a label, which is safe in a target's name.
+# The global property "ae queue LABEL" is the file to include for the queue.
 
-include("${CMAKE_CURRENT_LIST_DIR}/ReleasedQueues.cmake")
+# Sets `result` to the name of the one .c file in `folder`. Errors call the folder `shown`.
+function(ae_find_source result folder shown)
+    file(GLOB sources LIST_DIRECTORIES false RELATIVE "${folder}" "${folder}/[!.]*.c")
+    list(LENGTH sources count)
+    if(NOT count EQUAL 1)
+        message(FATAL_ERROR "A queue's folder must have exactly one .c file. This has ${count}:\n"
+                            "  ${shown}")
+    endif()
+    file(STRINGS "${folder}/${sources}" old_interface REGEX "queueInit *[(].*TimerStore")
+    if(old_interface)
+        message(FATAL_ERROR "This queue is for version 1.0. CHANGELOG.md says how to port it:\n"
+                            "  ${shown}")
+    endif()
+    set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
 
-# Sets AE_QUEUES, and AE_SOURCE_OF_<name> for each.
+# Sets AE_QUEUES to the names of the folders under timers/, which are also their labels.
 function(ae_find_queues)
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-         "${PROJECT_SOURCE_DIR}/timers/*/*.c")
-    list(FILTER sources EXCLUDE REGEX "/\\.") # editors' hidden copies
-    set(queues "")
-    foreach(source IN LISTS sources)
-        string(REGEX REPLACE "^timers/([^/]+)/.*" "\\1" queue "${source}")
+    set(timers "${PROJECT_SOURCE_DIR}/timers")
+    file(GLOB queues CONFIGURE_DEPENDS RELATIVE "${timers}" "${timers}/[!.]*/[!.]*.c")
+    list(TRANSFORM queues REPLACE "/.*" "")
+    foreach(queue IN LISTS queues)
         if(NOT queue MATCHES "^[A-Za-z0-9][A-Za-z0-9_-]*$")
             message(FATAL_ERROR "timers/${queue}: a queue's name takes letters, digits, _ and -")
-        elseif(queue IN_LIST queues)
-            message(FATAL_ERROR "timers/${queue} has several .c files. A queue has exactly one.")
         endif()
-        list(APPEND queues "${queue}")
-        set(AE_SOURCE_OF_${queue} "${source}" PARENT_SCOPE)
+        ae_find_source(source "${timers}/${queue}" "timers/${queue}")
+        set_property(GLOBAL PROPERTY "ae queue ${queue}" "${queue}/${source}")
     endforeach()
     set(AE_QUEUES "${queues}" PARENT_SCOPE)
 endfunction()
-ae_find_queues()
 
-# Sets `result` to the file to include for a queue, as seen from timers/.
-function(ae_queue_source result queue)
-    get_property(source GLOBAL PROPERTY "ae source of ${queue}")
-    if(NOT source)
-        ae_adapt_queue(source "${PROJECT_SOURCE_DIR}/${AE_SOURCE_OF_${queue}}")
-        file(REAL_PATH "${source}" source)
-        file(REAL_PATH "${PROJECT_SOURCE_DIR}/timers" timers)
-        file(RELATIVE_PATH source "${timers}" "${source}")
-        set_property(GLOBAL PROPERTY "ae source of ${queue}" "${source}")
-    endif()
-    set(${result} "${source}" PARENT_SCOPE)
+# Fills the new folder `to` with links to all that is in `from`.
+function(ae_link_entries from to)
+    file(REMOVE_RECURSE "${to}")
+    file(MAKE_DIRECTORY "${to}")
+    file(GLOB entries CONFIGURE_DEPENDS RELATIVE "${from}" "${from}/[!.]*")
+    foreach(entry IN LISTS entries)
+        file(CREATE_LINK "${from}/${entry}" "${to}/${entry}" SYMBOLIC)
+    endforeach()
 endfunction()
 
-function(ae_check_poller poller)
-    set(header_of_epoll sys/epoll.h)
-    set(header_of_kqueue "sys/types.h;sys/event.h")
-    set(header_of_select sys/select.h)
-    set(header_of_evport port.h)
-    if(poller STREQUAL "")
+# Sets `result` to the label of a queue, given its label or the absolute path of its folder.
+#
+# A folder compiles as if it lay under timers/, so that "../queue.h" is ours: the build tree gets a
+# timers/ of links, with the folder in it. Compilers and build tools never see the folder's own
+# path, so that may have any characters.
+function(ae_label_queue result queue)
+    get_property(is_label GLOBAL PROPERTY "ae queue ${queue}" SET)
+    get_property(label GLOBAL PROPERTY "ae label of ${queue}")
+    if(is_label)
+        set(label "${queue}")
+    elseif("${label}" STREQUAL "")
+        ae_add_folder(label "${queue}")
+        set_property(GLOBAL PROPERTY "ae label of ${queue}" "${label}")
+    endif()
+    set(${result} "${label}" PARENT_SCOPE)
+endfunction()
+
+function(ae_add_folder result folder)
+    string(MD5 hash "${folder}")
+    string(SUBSTRING ${hash} 0 8 hash)
+    set(links "${PROJECT_BINARY_DIR}/queues/${hash}")
+    file(MAKE_DIRECTORY "${links}")
+    file(CREATE_LINK "${folder}" "${links}/original" SYMBOLIC)
+    if(NOT IS_DIRECTORY "${links}/original")
+        message(FATAL_ERROR "This is not a folder:\n  ${folder}")
+    endif()
+    ae_find_source(source "${links}/original" "${folder}")
+
+    string(REGEX MATCH "([^/]*)/*$" name "${folder}")
+    set(name "${CMAKE_MATCH_1}")
+    string(REGEX REPLACE "[^A-Za-z0-9_-]" "_" label "${name}")
+    get_property(taken GLOBAL PROPERTY "ae queue ${label}" SET)
+    if(taken)
+        string(APPEND label "-${hash}")
+    endif()
+    ae_link_entries("${PROJECT_SOURCE_DIR}/timers" "${links}/timers")
+    ae_link_entries("${links}/original" "${links}/timers/${label}")
+    string(REGEX REPLACE "[^A-Za-z0-9_.-]" "_" plain_source "${source}")
+    file(CREATE_LINK "${links}/original/${source}" "${links}/timers/${label}/${plain_source}" SYMBOLIC)
+
+    string(REGEX REPLACE "[\\\"?]" "\\\\\\0" name "${name}") # as a C string
+    file(CONFIGURE OUTPUT "${links}/queue.c" @ONLY CONTENT [[
+#undef AE_QUEUE_NAME
+#define AE_QUEUE_NAME "@name@"
+#include "timers/@label@/@plain_source@"
+]])
+    set_property(GLOBAL PROPERTY "ae queue ${label}" "${hash}/queue.c")
+    set(${result} "${label}" PARENT_SCOPE)
+endfunction()
+
+# Makes AE_TIMER absolute if it is a folder, since a later run of CMake may start somewhere else.
+function(ae_resolve_timer)
+    if(AE_TIMER IN_LIST AE_QUEUES)
         return()
-    elseif(NOT DEFINED header_of_${poller})
-        message(FATAL_ERROR
-                "AE_POLLER is '${poller}'. The valid names are:\n  epoll, kqueue, select, evport")
     endif()
-    include(CheckIncludeFiles)
-    check_include_files("${header_of_${poller}}" AE_HAVE_${poller})
-    if(NOT AE_HAVE_${poller})
-        message(FATAL_ERROR "AE_POLLER is '${poller}', which this system does not have.")
-    endif()
-endfunction()
-
-# `target` compiles ae/ae.c. An empty `poller` leaves the choice to ae/pollers/poller.h.
-function(ae_configure target queue poller)
-    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-    ae_queue_source(source ${queue})
-    target_compile_definitions(${target} PRIVATE "AE_QUEUE_NAME=\"${queue}\""
-                               "AE_QUEUE_SOURCE=\"${source}\"")
-    if(NOT poller STREQUAL "")
-        string(TOUPPER "${poller}" poller)
-        target_compile_definitions(${target} PRIVATE AE_POLLER_${poller})
-    endif()
-endfunction()
-
-# Adds the rule that writes both pairs of files in `folder`. `HOST name` may follow.
-function(ae_amalgamate folder queue poller trace)
-    cmake_parse_arguments(PARSE_ARGV 4 given "" HOST "")
-    ae_queue_source(source ${queue})
-    # In a file, so that a changed choice writes the pair again under every generator.
-    file(CONFIGURE OUTPUT "${folder}-choices.cmake" CONTENT [[
-set(QUEUE "@queue@")
-set(QUEUE_SOURCE "@source@")
-set(POLLER "@poller@")
-set(TRACE "@trace@")
-set(TUNING "@AE_TUNING@")
-set(EPOLL_PWAIT2 "@AE_EPOLL_PWAIT2@")
-set(HEADER [=[@AE_INCLUDE_DIR@/ae.h]=])
-set(HOST "@given_HOST@")
-set(VERSION "@PROJECT_VERSION@")
-]] @ONLY)
-    file(GLOB_RECURSE parts "${PROJECT_SOURCE_DIR}/ae/*.[ch]" "${PROJECT_SOURCE_DIR}/timers/*.[ch]")
-    set(script "${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake")
-    add_custom_command(OUTPUT "${folder}/ae.c" "${folder}/ae.h" "${folder}/ae_timer_queue.c"
-                              "${folder}/ae_timer_queue.h"
-                       COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${script}"
-                       DEPENDS ${parts} "${script}" "${folder}-choices.cmake" VERBATIM)
+    # The only way to learn where CMake was started: an untyped entry that becomes a PATH.
+    set(AE_STARTED_IN . CACHE UNINITIALIZED "" FORCE)
+    set(AE_STARTED_IN . CACHE PATH "")
+    set(bases "${AE_STARTED_IN}" "${CMAKE_SOURCE_DIR}")
+    unset(AE_STARTED_IN CACHE)
+    foreach(base IN LISTS bases)
+        cmake_path(ABSOLUTE_PATH AE_TIMER BASE_DIRECTORY "${base}" OUTPUT_VARIABLE folder)
+        if(NOT AE_TIMER STREQUAL "" AND EXISTS "${folder}")
+            cmake_path(NORMAL_PATH folder)
+            set_property(CACHE AE_TIMER PROPERTY VALUE "${folder}")
+            set(AE_TIMER "${folder}" PARENT_SCOPE)
+            return()
+        endif()
+    endforeach()
+    list(JOIN AE_QUEUES ", " names)
+    message(FATAL_ERROR "AE_TIMER is '${AE_TIMER}'. It must be a folder, or one of:\n  ${names}")
 endfunction()

@@ -5,6 +5,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 set(CMAKE_C_STANDARD 99)
+list(APPEND AE_QUEUES ${AE_TIMER_LABEL}) # it may be a folder from elsewhere
+list(REMOVE_DUPLICATES AE_QUEUES)
 
 # The library is compiled some seventy times here, and that takes longer than the tests do.
 add_compile_options($<$<CONFIG:Release>:-O1>)
@@ -16,8 +18,8 @@ function(add_plain_test name)
     set_tests_properties(${name} PROPERTIES LABELS plain-build)
 endfunction()
 
-file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.c)
-add_library(test_conformance OBJECT ${conformance_sources} model/strands.c)
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.c model/strands.c)
+add_library(test_conformance OBJECT ${conformance_sources})
 target_link_libraries(test_conformance PUBLIC test_fixture)
 
 function(add_suite name)
@@ -64,7 +66,7 @@ foreach(queue IN LISTS AE_QUEUES)
     if(NOT AE_INSTRUMENTED)
         # The pair gets no flag but the strictest standard.
         set(pair "${CMAKE_CURRENT_BINARY_DIR}/amalgamation-${queue}")
-        ae_amalgamate("${pair}" ${queue} "" OFF)
+        ae_amalgamate("${pair}" ${queue} "" "" OFF)
         add_library(ae-${queue}-amalgamation OBJECT "${pair}/ae.c")
         target_compile_options(ae-${queue}-amalgamation PRIVATE -std=c99 -pedantic-errors)
         add_conformance_suite(${queue} amalgamation)

@@ -2,7 +2,7 @@
 # `pair` is the amalgamation's object library; linking it also gives its ae.h.
 function(add_host_pair pair host poller)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${pair}")
-    ae_amalgamate("${folder}" wheel "${poller}" OFF HOST ${host})
+    ae_amalgamate("${folder}" wheel "${poller}" ${host} OFF)
     add_library(${pair} OBJECT "${folder}/ae.c")
     target_include_directories(${pair} PUBLIC "${folder}" ../doubles)
     target_compile_options(${pair} PRIVATE -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror)

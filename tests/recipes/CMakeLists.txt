@@ -7,7 +7,8 @@ set_source_files_properties("${code}" PROPERTIES COMPILE_OPTIONS
                             "-Wall;-Wextra;-Wno-unused-parameter;-pedantic;-Werror")
 
 # The name has it run under ThreadSanitizer too.
-add_suite(threads-recipes recipes.c "${code}" $<TARGET_OBJECTS:ae-wheel-epoll>)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_suite(threads-recipes ${sources} "${code}" $<TARGET_OBJECTS:ae-wheel-epoll>)
 target_include_directories(threads-recipes PRIVATE .)
 target_link_libraries(threads-recipes PRIVATE Threads::Threads)
 add_dependencies(threads threads-recipes)
