@@ -8,10 +8,14 @@
 
 #include "../timers/ae_timer_queue.c"
 #include "file_events.c"
-#include "fork.c"
 #include "loop.c"
 #include "owned_timers.c"
 #include "pass.c"
 #include "time_events.c"
 #include "wait.c"
 #include "wake_up.c"
+
+/* Last, so that the amalgamation pastes nothing that the others need inside this condition. */
+#ifdef AE_HOST_POLLS
+#include "hosts/valkey.c"
+#endif

@@ -3,11 +3,6 @@
 #ifndef AE_TIMERS_AE_H
 #define AE_TIMERS_AE_H
 
-/* For Redis, whose other files count on ae.h to include this header of theirs. */
-#ifdef AE_INCLUDE_MONOTONIC_H
-#include "monotonic.h"
-#endif
-
 #include "../timers/ae_timer_queue.h" /* aeTimer, and the calls on it that need no loop */
 
 /* The types that differ between hosts. An amalgamation made with AE_HOST sets them above. */
@@ -70,6 +65,7 @@ typedef void aeWakeUpProc(aeEventLoop *loop, void *data);
 aeEventLoop *aeCreateEventLoop(int setsize);
 /* Runs the remaining finalizers. Not to be called from one of the loop's own callbacks. */
 void aeDeleteEventLoop(aeEventLoop *loop);
+/* Runs passes until aeStop. If a poll fails, it says why on standard error, and returns. */
 void aeMain(aeEventLoop *loop);
 void aeStop(aeEventLoop *loop);
 /* One pass. Returns descriptors handled plus timers run, or AE_ERR if the poll failed. */
@@ -89,7 +85,7 @@ void aeSetAllocator(void *(*allocate)(size_t), void *(*reallocate)(void *, size_
 int aeSetWakeUpProc(aeEventLoop *loop, aeWakeUpProc *proc, void *data);
 /* From any thread or signal handler: the loop wakes and runs the proc. Calls may merge. */
 void aeWakeUp(aeEventLoop *loop);
-/* In a forked child, before any other call: parts the loop from the parent's. */
+/* Gives a forked child's loop its own poller now. Otherwise the first call that needs one does. */
 int aeAfterFork(aeEventLoop *loop);
 /* Readable while one of the loop's descriptors is ready. Fails with ENOTSUP on select. */
 int aeGetPollerFd(aeEventLoop *loop);
@@ -150,10 +146,7 @@ void aeUpdateNow(aeEventLoop *loop);
 /* Replaces CLOCK_MONOTONIC. Fails with EBUSY while timers live. */
 int aeSetClock(aeEventLoop *loop, long long (*clock)(void *context), void *context);
 
-#ifdef AE_API_2_4
-#ifndef AE_SETSIZE
-#define AE_SETSIZE 10240
-#endif
+#ifdef AE_HOST_FIXED_SETSIZE
 #define aeCreateEventLoop() aeCreateEventLoop(AE_SETSIZE)
 #endif
 

@@ -8,15 +8,25 @@
 #include "ae.h"
 
 #include <errno.h>
+#include <stdio.h>
 
-HOT bool failWith(int error) {
-    errno = error;
-    return false;
-}
-
+/* A host's allocator aborts, so a host never checks for ENOMEM. Aborting here, and not in the
+ * allocator, lets an allocation that is only a speed-up fail harmlessly. */
 RARE int errorWith(int error) {
+#ifdef AE_HOST_ABORTS_WITHOUT_MEMORY
+    if (error == ENOMEM) {
+        fputs("ae: out of memory\n", stderr);
+        fflush(stderr);
+        abort();
+    }
+#endif
     errno = error;
     return AE_ERR;
+}
+
+HOT bool failWith(int error) {
+    errorWith(error);
+    return false;
 }
 
 #endif

@@ -1,9 +1,9 @@
 /* The public calls on descriptors. */
-#include "file_table.h"
+#include "reopen.h"
 
 /* NULL unless the program has registered `fd`. The wake-up descriptor is the loop's own. */
 static const FileEvent *programsFile(const Loop *loop, int fd) {
-    return fd != loop->wakeUp.readFd && fileMask(loop, fd) ? fileAt(loop, fd) : NULL;
+    return fd != loop->wakeUp.ends.read.fd && fileMask(loop, fd) ? fileAt(loop, fd) : NULL;
 }
 
 int aeGetSetSize(aeEventLoop *loop) {
@@ -25,7 +25,8 @@ int aeCreateFileEvent(aeEventLoop *eventLoop, int fd, int mask, aeFileProc *proc
     Loop *loop = loopOf(eventLoop);
     if (fd < 0 || fd >= loop->setsize) return errorWith(ERANGE);
     if (!proc) return errorWith(EINVAL);
-    if (fd == loop->wakeUp.readFd) return errorWith(EEXIST);
+    if (!loopEnsurePoller(loop)) return AE_ERR;
+    if (fd == loop->wakeUp.ends.read.fd) return errorWith(EEXIST);
     hostLock(loop);
     bool added = filesAdd(loop, fd, mask, proc, data);
     hostUnlock(loop);
@@ -50,6 +51,14 @@ void *aeGetFileClientData(aeEventLoop *loop, int fd) {
     return file ? file->data : NULL;
 }
 
-int aeGetPollerFd(aeEventLoop *loop) {
-    return pollerShare(&loopOf(loop)->poller);
+int aeGetPollerFd(aeEventLoop *eventLoop) {
+    Loop *loop = loopOf(eventLoop);
+    if (!loopEnsurePoller(loop)) return AE_ERR;
+    if (loop->poller.queue.fd < 0) return errorWith(ENOTSUP);
+    loop->poller.shared = true;
+    return pollerEndBatch(&loop->poller) ? loop->poller.queue.fd : AE_ERR;
+}
+
+int aeAfterFork(aeEventLoop *loop) {
+    return loopReopen(loopOf(loop)) ? AE_OK : AE_ERR;
 }

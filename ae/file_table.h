@@ -3,10 +3,7 @@
 #ifndef AE_FILE_TABLE_H
 #define AE_FILE_TABLE_H
 
-#include "chosen_host.h"
-#include "loop.h"
-
-#include <fcntl.h>
+#include "hosts/host.h"
 
 #define PAGE_FILES 32
 #define FIRST_ROOM 16
@@ -89,20 +86,27 @@ HOT void filesForget(Loop *loop, int fd) {
     hostForget(loop, fd);
 }
 
+/* If the number was closed while watched, the old descriptor's handlers go. */
 HOT bool filesAdd(Loop *loop, int fd, int mask, aeFileProc *proc, void *data) {
-    int from = fileMask(loop, fd) & BOTH_WAYS;
-    int to = from | (mask & BOTH_WAYS);
-    if (!to) return true;
-    if (!filesReserve(loop, fd) || !pollerWatch(&loop->poller, fd, from, to)) return false;
+    int from = fileMask(loop, fd) & BOTH_WAYS, added = mask & BOTH_WAYS;
+    if (!from && !added) return true;
+    if (!filesReserve(loop, fd)) return false;
+    if (!pollerWatch(&loop->poller, fd, from, from | added)) {
+        if (!from || errno != ENOENT) return false;
+        filesForget(loop, fd);
+        if (!added) return true;
+        if (!pollerWatch(&loop->poller, fd, AE_NONE, added)) return false;
+    }
     filesRecord(loop, fd, mask, proc, data);
     return true;
 }
 
-/* For a registered descriptor. */
+/* For a registered descriptor. A forked child changes only the table, from which its own poller
+ * will be made. */
 HOT void filesRemove(Loop *loop, int fd, int mask) {
     FileEvent *file = fileAt(loop, fd);
     int from = file->mask & BOTH_WAYS, to = from & ~mask, callersErrno = errno;
-    if (to != from) pollerWatch(&loop->poller, fd, from, to);
+    if (to != from && !pollerIsInherited(&loop->poller)) pollerWatch(&loop->poller, fd, from, to);
     errno = callersErrno; /* programs call this while they clean up after an error */
     file->mask &= ~(mask & AE_WRITABLE ? mask | AE_BARRIER : mask);
     if (!to) filesForget(loop, fd);

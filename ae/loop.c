@@ -1,8 +1,7 @@
 /* Making and destroying a loop, and its settings. */
-#include "owner.h"
 #include "wake_descriptor.h"
 
-#undef aeCreateEventLoop /* the macro of AE_API_2_4 is for callers */
+#undef aeCreateEventLoop /* the macro of hosts/redis-2.4.h is for callers */
 
 #define DEFAULT_RESOLUTION NS_PER_MS
 
@@ -15,7 +14,7 @@ static void loopFree(Loop *loop) {
 }
 
 static aeEventLoop *noLoop(int error) {
-    errno = error;
+    errorWith(error);
     return NULL;
 }
 
@@ -25,16 +24,13 @@ aeEventLoop *aeCreateEventLoop(int setsize) {
     Loop *loop = memoryAllocate(sizeof *loop);
     if (!loop) return noLoop(ENOMEM);
     memset(loop, 0, offsetof(Loop, timers));
-    if (!pollerOpen(&loop->poller)) {
-        int error = errno;
-        memoryRelease(loop);
-        return noLoop(error);
-    }
-    loop->wakeUp.readFd = loop->wakeUp.writeFd = -1;
-    if (!ownerMark(&loop->owner, &loop->poller) || !hostOpen(loop) ||
-        !filesGrow(loop, PAGE_FILES, FIRST_ROOM) || !timersOpen(&loop->timers)) {
+    loop->wakeUp.ends = noWakeEnds;
+    loop->wakeUp.writeIn = NO_PROCESS;
+    int error = pollerOpen(&loop->poller) ? 0 : errno;
+    if (error || !hostOpen(loop) || !filesGrow(loop, PAGE_FILES, FIRST_ROOM) ||
+        !timersOpen(&loop->timers)) {
         loopFree(loop);
-        return noLoop(ENOMEM);
+        return noLoop(error ? error : ENOMEM);
     }
     loop->lastTimerWake = LLONG_MIN;
     loop->setsize = setsize;
@@ -42,19 +38,9 @@ aeEventLoop *aeCreateEventLoop(int setsize) {
     return &loop->head;
 }
 
-/* In a forked child: with these gone, no call that a finalizer makes can reach the parent. */
-static void loopLeaveParent(Loop *loop) {
-    hostAfterFork(loop);
-    pollerAbandon(&loop->poller);
-    aeSetWakeUpProc(&loop->head, NULL, NULL);
-    loop->owner.pid = getpid();
-    loop->owner.markedFd = -1;
-}
-
 void aeDeleteEventLoop(aeEventLoop *eventLoop) {
     Loop *loop = loopOf(eventLoop);
     if (!loop) return;
-    if (!ownerIsThisProcess(loop->owner)) loopLeaveParent(loop);
     timersClose(&loop->timers, eventLoop);
     loopFree(loop);
 }

@@ -5,9 +5,6 @@
 #include "chosen_poller.h"
 #include "timers.h"
 
-#include <signal.h>
-#include <sys/types.h>
-
 typedef struct FileEvent {
     int mask;
     unsigned firstPoll; /* the count of polls when it was registered; see Loop.polls */
@@ -15,19 +12,18 @@ typedef struct FileEvent {
     void *data;
 } FileEvent;
 
-/* The two that are volatile are also used by signal handlers and other threads. */
+/* An eventfd is both ends. */
+typedef struct WakeEnds {
+    PrivateFd read, write;
+} WakeEnds;
+
 typedef struct WakeUp {
     aeWakeUpProc *proc;
     void *data;
-    int readFd; /* like writeFd, -1 while there is no proc */
-    volatile sig_atomic_t writeFd;
-    volatile sig_atomic_t pending; /* unlike the descriptor's state, a fork copies this */
+    WakeEnds ends;    /* -1 while there is no proc */
+    unsigned writeIn; /* atomic: the process that may write to `ends`, or NO_PROCESS */
+    unsigned pending; /* atomic: unlike the descriptor's state, a fork copies this */
 } WakeUp;
-
-typedef struct Owner {
-    pid_t pid;
-    int markedFd; /* see owner.h; -1 if there is none */
-} Owner;
 
 typedef struct Host Host;
 
@@ -38,7 +34,7 @@ typedef struct Loop {
     AE_HOST_AFTER_SLEEP_PROC *afterSleep;
     bool dontWait;
     unsigned stops;          /* calls of aeStop */
-    uint64_t busyPolls;      /* in a row that have found events */
+    unsigned busyPolls;      /* see BUSY_POLLS */
     long long lastTimerWake; /* when a sleep last ran its full length, and then a timer ran */
     long long resolution;
 
@@ -50,8 +46,7 @@ typedef struct Loop {
     unsigned polls; /* tells the events of one poll from those of another */
     Poller poller;
     WakeUp wakeUp;
-    Owner owner; /* the process that opened those two */
-    Host *host;  /* NULL unless the host has state; see hosts/host.h */
+    Host *host; /* NULL unless the host has state; see hosts/host.h */
 
     Timers timers; /* last: it may be large, and is not zeroed */
 } Loop;

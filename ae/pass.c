@@ -1,13 +1,13 @@
 /* One pass of the loop: hook, wait, poll, hook, descriptors, timers. */
-#include "chosen_host.h"
 #include "dispatch.h"
-#include "loop.h"
+#include "reopen.h"
 
 /* A poll that returns this late suggests that the process was stopped. */
 #define SUSPECTED_PAUSE (10 * NS_PER_MS)
 
-/* After this many polls in a row that found events, the next is tried without a timeout first. That
- * spares a saturated loop a clock read, and the kernel two more. A miss starts the count again. */
+/* After this many sleeps in a row that events ended, the next is tried without a timeout first.
+ * That spares a saturated loop a clock read, and the kernel two more. A miss starts the count
+ * again. */
 #define BUSY_POLLS 32
 
 /* What the poll's half of a pass tells the timers' half. */
@@ -52,18 +52,24 @@ static int passSleep(Loop *loop, long long wakeTime, ReadyEvent *ready, PassOutc
 
 /* Polls, and then reads the clock. Returns the number of events, or minus the error. */
 HOT int passPoll(Loop *loop, long long wakeTime, ReadyEvent *ready, PassOutcome *outcome) {
-    bool timed = wakeTime != NEVER && wakeTime > clockNow(&loop->timers.clock);
-    int count = 0;
+    LoopClock *clock = &loop->timers.clock;
+    int count;
     if (wakeTime != AT_ONCE) TRACE(traceFlush(&loop->timers.trace));
-    if (!timed || loop->busyPolls >= BUSY_POLLS) {
+    if (wakeTime == NEVER || wakeTime <= clockNow(clock)) {
         count = pollerPoll(&loop->poller, wakeTime == NEVER ? WAIT_FOREVER : 0, ready);
-        if (count || !timed) clockRead(&loop->timers.clock);
-        if (!count) loop->busyPolls = 0;
-        /* The process may have been stopped, as in passSleep. */
-        if (timed && count > 0 && wakeTime <= clockNow(&loop->timers.clock))
-            count = pollerLookAgain(&loop->poller, ready);
+        clockRead(clock);
+        return count;
     }
-    if (timed && !count) count = passSleep(loop, wakeTime, ready, outcome);
+    if (loop->busyPolls >= BUSY_POLLS) {
+        if ((count = pollerPoll(&loop->poller, 0, ready))) {
+            clockRead(clock);
+            /* The process may have been stopped, as in passSleep. */
+            bool late = count > 0 && wakeTime <= clockNow(clock);
+            return late ? pollerLookAgain(&loop->poller, ready) : count;
+        }
+        loop->busyPolls = 0;
+    }
+    count = passSleep(loop, wakeTime, ready, outcome);
     loop->busyPolls = count > 0 ? loop->busyPolls + 1 : 0;
     return count;
 }
@@ -85,19 +91,20 @@ static int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
 
     /* A pass that runs no handler may be nested in one, and leaves that pass's batch alone. */
     bool dispatches = flags & AE_FILE_EVENTS;
-    ReadyEvent *ready = loop->ready + (dispatches ? 0 : loop->room);
     int count;
-    if (hostPolls(loop, dispatches, &count))
+    if (!loopEnsurePoller(loop)) /* after the hook, which may fork */
+        count = -errno;
+    else if (hostPolls(loop, dispatches, &count))
         clockRead(&timers->clock);
     else
-        count = passPoll(loop, wakeTime, ready, outcome);
+        count = passPoll(loop, wakeTime, loop->ready + (dispatches ? 0 : loop->room), outcome);
     unsigned poll = loop->polls += dispatches;
 
     bool hookedAfter = (flags & AE_CALL_AFTER_SLEEP) && loop->afterSleep;
     if (hookedAfter) hostRunAfterSleep(loop, count); /* after a failure too: it takes the lock */
     if (hookedBefore && forTimers) timersEndSleep(timers, THIS_FRAME(wakeTime));
     if (count < 0) return errorWith(-count);
-    int handled = dispatches ? filesDispatch(loop, poll, count) : 0;
+    int handled = count && dispatches ? filesDispatch(loop, poll, count) : 0;
     if (!pollerEndBatch(&loop->poller)) return AE_ERR;
     outcome->clockIsStale = hookedAfter || handled;
     return handled;
@@ -131,10 +138,22 @@ int aeProcessEvents(aeEventLoop *eventLoop, int flags) {
     return handled;
 }
 
+RARE void passReportFailure(int error) {
+    fprintf(stderr, "ae: the poll failed: %s\n", strerror(error));
+    fflush(stderr);
+#ifdef AE_HOST_ABORTS_ON_FAILED_POLL
+    abort();
+#endif
+    errno = error;
+}
+
 void aeMain(aeEventLoop *loop) {
     const int flags = AE_ALL_EVENTS | AE_CALL_BEFORE_SLEEP | AE_CALL_AFTER_SLEEP;
-    loop->stop = 0;
-    while (!loop->stop && aeProcessEvents(loop, flags) != AE_ERR) continue;
+    for (loop->stop = 0; !loop->stop;) {
+        if (aeProcessEvents(loop, flags) != AE_ERR) continue;
+        passReportFailure(errno);
+        return;
+    }
 }
 
 void aeStop(aeEventLoop *loop) {

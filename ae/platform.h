@@ -2,12 +2,19 @@
 #ifndef AE_PLATFORM_H
 #define AE_PLATFORM_H
 
-/* For glibc and musl, on any kernel. The other C libraries offer all that is needed anyway. */
+/* For glibc and musl, on any kernel. macOS and the BSDs offer all that is needed anyway. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#if defined(__sun) && !defined(__EXTENSIONS__)
-#define __EXTENSIONS__
+
+/* On illumos, _REENTRANT gives each thread its errno, and the last macro gives POSIX's sigwait. */
+#ifdef __sun
+#undef __EXTENSIONS__
+#undef _REENTRANT
+#undef _POSIX_PTHREAD_SEMANTICS
+#define __EXTENSIONS__ 1
+#define _REENTRANT 1
+#define _POSIX_PTHREAD_SEMANTICS 1
 #endif
 
 #endif

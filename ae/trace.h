@@ -86,14 +86,14 @@ RARE void traceStartInChild(Trace *trace, const Node *armed) {
 
 /* After the call. */
 static void traceArm(Trace *trace, Node *node) {
-    if (trace->file.inherited) traceStartInChild(trace, node);
+    if (traceFileIsInherited(&trace->file)) traceStartInChild(trace, node);
     if (trace->file.listed) traceRow(trace, node, true);
 }
 
 /* Before the call. In a replay a running timer has fired, so there is nothing to cancel. */
 static void traceCancel(Trace *trace, Node *node) {
     if (!node || nodeState(node) == RECORD_RUNNING) return;
-    if (trace->file.inherited) traceStartInChild(trace, NULL);
+    if (traceFileIsInherited(&trace->file)) traceStartInChild(trace, NULL);
     if (trace->file.listed) traceRow(trace, node, false);
 }
 

@@ -3,29 +3,16 @@
 #ifndef AE_TRACE_FILE_H
 #define AE_TRACE_FILE_H
 
-#include "platform.h"
+#include "private_fd.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct TraceFile {
-    bool listed;    /* in traceFiles; until then nothing else is valid */
-    bool inherited; /* from the parent, whose file it is */
-    pid_t opener;
+    bool listed; /* in traceFiles; until then nothing else is valid */
     struct TraceFile *next;
     pthread_mutex_t lock; /* over what follows, since any thread may fork or exit */
-    int fd;               /* -1 once recording has stopped */
+    PrivateFd out;        /* -1 once recording has stopped */
     off_t size, lastRow;  /* the bytes in whole rows, and where the last of them starts */
     size_t buffered;
     char buffer[4096]; /* on Linux a pipe takes this much whole or not at all */
@@ -36,7 +23,12 @@ static TraceFile *traceFiles;
 static pthread_mutex_t traceFilesLock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Files are numbered from one count, which a program shares with its forked children. */
-static unsigned traceOwnCount, *traceCount = &traceOwnCount;
+static unsigned traceLocalCount, *traceCount = &traceLocalCount;
+
+/* Whether this is the file of a process that has forked this one. */
+static bool traceFileIsInherited(const TraceFile *file) {
+    return file->listed && !isThisProcess(file->out.process) && file->out.fd >= 0;
+}
 
 /* ---- Writing ---- */
 
@@ -68,18 +60,13 @@ static ssize_t traceWriteGuarded(int fd, const char *text, size_t length) {
     return written;
 }
 
-static void traceFileStop(TraceFile *file) {
-    if (file->fd >= 0) close(file->fd);
-    file->fd = -1;
-}
-
 /* Stops recording, and gives errno as the reason on standard error, unless that would block. */
 static void traceFileGiveUp(TraceFile *file, const char *what) {
     char line[512];
     struct pollfd errors = {STDERR_FILENO, POLLOUT, 0};
     int length = snprintf(line, sizeof line, "ae: the trace %.300s %s: %.100s\n", file->path, what,
                           strerror(errno));
-    traceFileStop(file);
+    privateFdClose(&file->out);
     if (poll(&errors, 1, 0) == 1) traceWriteGuarded(STDERR_FILENO, line, (size_t)length);
 }
 
@@ -88,11 +75,35 @@ static void traceFileGiveUp(TraceFile *file, const char *what) {
 static void traceFileMarkCutOff(const TraceFile *file) {
     static const char mark[] = "# cut off\n";
     off_t end = file->size;
-    if (file->lastRow > 0 && lseek(file->fd, file->lastRow, SEEK_SET) >= 0 &&
-        traceWriteGuarded(file->fd, mark, sizeof mark - 1) > 0)
+    if (file->lastRow > 0 && lseek(file->out.fd, file->lastRow, SEEK_SET) >= 0 &&
+        traceWriteGuarded(file->out.fd, mark, sizeof mark - 1) > 0)
         end = file->lastRow + (off_t)sizeof mark - 1;
-    int ignored = ftruncate(file->fd, end);
+    int ignored = ftruncate(file->out.fd, end);
     (void)ignored;
+}
+
+/* O_NONBLOCK: a pipe that nobody reads stops the recording, not the program. */
+static bool traceFileOpenPath(TraceFile *file, int flags) {
+    return privateFdKeep(&file->out,
+                         open(file->path, flags | O_WRONLY | O_CLOEXEC | O_NONBLOCK, 0666));
+}
+
+/* Fails if another program is recording to the file: one that this program started, say, which has
+ * the same AE_TRACE_FILE but a count of its own. Otherwise cuts a plain file to `size`. */
+static bool traceFileClaim(const TraceFile *file) {
+    struct flock whole = {.l_type = F_WRLCK};
+    struct stat status;
+    int fd = file->out.fd;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    if (fcntl(fd, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES)) return false;
+    return ftruncate(fd, file->size) != 0 || lseek(fd, file->size, SEEK_SET) >= 0;
+}
+
+/* The program has closed the descriptor, as a daemon does. By now the path may lead elsewhere. */
+static void traceFileReopen(TraceFile *file) {
+    uint64_t identity = file->out.identity;
+    if (traceFileOpenPath(file, 0) && (file->out.identity != identity || !traceFileClaim(file)))
+        privateFdClose(&file->out);
 }
 
 /* The start of the row that holds the byte before `end`. */
@@ -103,11 +114,14 @@ static size_t traceRowStart(const TraceFile *file, size_t end) {
 
 /* The caller holds the file's lock. */
 static void traceFileWriteOut(TraceFile *file) {
-    size_t done = 0, length = file->fd >= 0 && !file->inherited ? file->buffered : 0;
+    size_t done = 0, length = file->buffered;
     int callersErrno = errno, cancelState;
+    file->buffered = 0;
+    if (!length || file->out.fd < 0 || traceFileIsInherited(file)) return;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState); /* the lock would stay held */
+    if (!privateFdIsIntact(&file->out)) traceFileReopen(file);
     while (done < length) {
-        ssize_t written = traceWriteGuarded(file->fd, file->buffer + done, length - done);
+        ssize_t written = traceWriteGuarded(file->out.fd, file->buffer + done, length - done);
         if (written > 0)
             done += (size_t)written;
         else if (written == 0 || errno != EINTR)
@@ -116,7 +130,6 @@ static void traceFileWriteOut(TraceFile *file) {
     size_t whole = traceRowStart(file, done);
     if (whole) file->lastRow = file->size + (off_t)traceRowStart(file, whole - 1);
     file->size += (off_t)whole;
-    file->buffered = 0;
     if (done < length) {
         int error = errno;
         traceFileMarkCutOff(file);
@@ -158,22 +171,11 @@ static void traceReleaseAll(void) {
     pthread_mutex_unlock(&traceFilesLock);
 }
 
-static void traceReleaseAllInChild(void) {
-    for (TraceFile *file = traceFiles; file; file = file->next) file->inherited = file->fd >= 0;
-    traceReleaseAll();
-}
-
-/* For a fork that ran no handlers, such as _Fork or a raw clone. */
-static void traceFileNoteFork(TraceFile *file) {
-    if (file->listed && file->opener != getpid()) file->inherited = file->fd >= 0;
-}
-
 /* It waits for no lock, since a signal handler may call exit while its thread holds one. */
 __attribute__((destructor)) static void traceFlushAll(void) {
     if (pthread_mutex_trylock(&traceFilesLock) != 0) return;
     for (TraceFile *file = traceFiles; file; file = file->next) {
         if (pthread_mutex_trylock(&file->lock) != 0) continue;
-        traceFileNoteFork(file);
         traceFileWriteOut(file);
         pthread_mutex_unlock(&file->lock);
     }
@@ -182,27 +184,15 @@ __attribute__((destructor)) static void traceFlushAll(void) {
 
 /* Before main, since a program may fork before it makes a loop. */
 __attribute__((constructor)) static void tracePrepareForForks(void) {
-    pthread_atfork(traceFlushAndHoldAll, traceReleaseAll, traceReleaseAllInChild);
+    pthread_atfork(traceFlushAndHoldAll, traceReleaseAll, traceReleaseAll);
     unsigned *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
     if (shared == MAP_FAILED) return;
-    *shared = traceOwnCount;
+    *shared = traceLocalCount;
     traceCount = shared;
 }
 
 /* ---- Opening and closing ---- */
-
-/* Empties a plain file, unless another program is recording to it: one that this program started,
- * say, which has the same AE_TRACE_FILE but a count of its own. */
-static bool traceFileClaim(int fd) {
-    struct flock whole = {.l_type = F_WRLCK};
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) return true;
-    if (fcntl(fd, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES)) return false;
-    int ignored = ftruncate(fd, 0);
-    (void)ignored;
-    return true;
-}
 
 /* Opens the next of `name`, `name`.2, `name`.3 and so on, or fails with errno. */
 static bool traceFileOpenNext(TraceFile *file, const char *name) {
@@ -211,9 +201,7 @@ static bool traceFileOpenNext(TraceFile *file, const char *name) {
                              : snprintf(file->path, sizeof file->path, "%s.%u", name, number);
     errno = ENAMETOOLONG;
     if (length < 0 || (size_t)length >= sizeof file->path) return false;
-    /* O_NONBLOCK: a pipe that nobody reads stops the recording, not the program. */
-    file->fd = open(file->path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-    return file->fd >= 0;
+    return traceFileOpenPath(file, O_CREAT);
 }
 
 /* `file` is zeroed, or has been closed. */
@@ -223,10 +211,9 @@ static void traceFileOpen(TraceFile *file) {
     int callersErrno = errno;
     if (!name || !*name) return;
     memset(file, 0, offsetof(TraceFile, buffer));
-    file->fd = -1;
-    file->opener = getpid();
-    while (traceFileOpenNext(file, name) && !traceFileClaim(file->fd)) traceFileStop(file);
-    if (file->fd < 0) traceFileGiveUp(file, "cannot be written");
+    file->out.fd = -1;
+    while (traceFileOpenNext(file, name) && !traceFileClaim(file)) privateFdClose(&file->out);
+    if (file->out.fd < 0) traceFileGiveUp(file, "cannot be written");
     pthread_mutex_init(&file->lock, NULL);
     pthread_mutex_lock(&traceFilesLock);
     file->listed = true;
@@ -240,7 +227,6 @@ static void traceFileOpen(TraceFile *file) {
 
 static void traceFileClose(TraceFile *file) {
     if (!file->listed) return;
-    traceFileNoteFork(file);
     traceFileFlush(file);
     pthread_mutex_lock(&traceFilesLock);
     TraceFile **link = &traceFiles;
@@ -248,8 +234,8 @@ static void traceFileClose(TraceFile *file) {
     *link = file->next;
     pthread_mutex_unlock(&traceFilesLock);
     pthread_mutex_destroy(&file->lock);
-    traceFileStop(file);
-    file->listed = file->inherited = false;
+    privateFdClose(&file->out);
+    file->listed = false;
 }
 
 #endif

@@ -5,51 +5,43 @@
 
 #include "file_table.h"
 
-#include <unistd.h>
 #ifdef AE_POLLER_EPOLL
 #include <sys/eventfd.h>
 #endif
 
-/* An eventfd is both ends. */
-typedef struct WakeEnds {
-    int read, write;
-} WakeEnds;
-
-static const WakeEnds noWakeEnds = {-1, -1};
+static const WakeEnds noWakeEnds = {{-1, NO_PROCESS, 0}, {-1, NO_PROCESS, 0}};
 
 /* Keeps errno. The writing end goes first, so that no write can raise SIGPIPE. */
 RARE void wakeEndsClose(WakeEnds ends) {
-    int error = errno;
-    if (ends.write != ends.read) close(ends.write);
-    if (ends.read >= 0) close(ends.read);
-    errno = error;
+    if (ends.write.fd != ends.read.fd) privateFdClose(&ends.write);
+    privateFdClose(&ends.read);
 }
 
-RARE bool wakeEndsOpen(WakeEnds *ends) {
+/* Also makes room in the table. `ends` starts as noWakeEnds, and is to be closed after a failure.
+ */
+RARE bool wakeEndsOpen(Loop *loop, WakeEnds *ends) {
 #ifdef AE_POLLER_EPOLL
-    ends->read = ends->write = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    return ends->read >= 0;
+    if (!privateFdKeep(&ends->read, eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))) return false;
+    ends->write = ends->read;
 #else
     int fds[2];
     if (pipe(fds) < 0) return false;
-    ends->read = fds[0];
-    ends->write = fds[1];
-    for (int i = 0; i < 2; i++) {
-        if (fcntl(fds[i], F_SETFD, FD_CLOEXEC) < 0 || fcntl(fds[i], F_SETFL, O_NONBLOCK) < 0) {
-            wakeEndsClose(*ends);
-            return false;
-        }
-    }
-    return true;
+    privateFdKeep(&ends->read, fds[0]);
+    privateFdKeep(&ends->write, fds[1]);
+    for (int i = 0; i < 2; i++)
+        if (!setCloseOnExec(fds[i]) || fcntl(fds[i], F_SETFL, O_NONBLOCK) < 0) return false;
 #endif
+    return filesReserve(loop, ends->read.fd);
 }
 
-/* It drains first, so a call that comes during the proc leaves the descriptor readable. */
+/* It drains first, so a call that comes during the proc leaves the descriptor readable. If an
+ * earlier handler has forked, the child's wake-up stays pending until its next pass. */
 RARE void wakeHandler(aeEventLoop *eventLoop, int fd, void *data, int mask) {
     WakeUp *wakeUp = &loopOf(eventLoop)->wakeUp;
     char bytes[1024];
     (void)data, (void)mask;
-    SHARED_STORE(wakeUp->pending, false);
+    if (!isThisProcess(wakeUp->ends.read.process)) return;
+    ATOMIC_STORE(wakeUp->pending, false);
     while (read(fd, bytes, sizeof bytes) == (ssize_t)sizeof bytes) continue;
     wakeUp->proc(eventLoop, wakeUp->data);
 }
@@ -57,12 +49,14 @@ RARE void wakeHandler(aeEventLoop *eventLoop, int fd, void *data, int mask) {
 /* Goes over to `ends`, which the poller already watches, or to noWakeEnds. The old ones are closed
  * without a word to the poller, and only once a signal handler can no longer find them. */
 RARE void wakeSwitchTo(Loop *loop, WakeEnds ends) {
-    WakeEnds old = {loop->wakeUp.readFd, loop->wakeUp.writeFd};
-    if (old.read >= 0) filesForget(loop, old.read);
-    if (ends.read >= 0) filesRecord(loop, ends.read, AE_READABLE, wakeHandler, NULL);
-    loop->wakeUp.readFd = ends.read;
-    loop->wakeUp.writeFd = ends.write;
-    wakeEndsClose(old);
+    WakeUp *wakeUp = &loop->wakeUp;
+    ATOMIC_STORE(wakeUp->writeIn, NO_PROCESS);
+    if (wakeUp->ends.read.fd >= 0) filesForget(loop, wakeUp->ends.read.fd);
+    wakeEndsClose(wakeUp->ends);
+    if (ends.read.fd >= 0) filesRecord(loop, ends.read.fd, AE_READABLE, wakeHandler, NULL);
+    wakeUp->ends = ends;
+    ATOMIC_STORE(wakeUp->writeIn, ends.write.process);
+    if (ATOMIC_LOAD(wakeUp->pending)) aeWakeUp(&loop->head);
 }
 
 #endif

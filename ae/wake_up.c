@@ -1,13 +1,13 @@
 /* Waking the loop from another thread or from a signal handler. */
-#include "wake_descriptor.h"
+#include "reopen.h"
 
 static bool wakeStart(Loop *loop) {
-    WakeEnds ends;
-    if (!wakeEndsOpen(&ends)) return false;
-    if (filesReserve(loop, ends.read)) {
+    WakeEnds ends = noWakeEnds;
+    if (wakeEndsOpen(loop, &ends)) {
         /* The program may have closed this number's last user, and not yet removed it. */
-        if (fileMask(loop, ends.read)) filesRemove(loop, ends.read, BOTH_WAYS);
-        if (pollerWatch(&loop->poller, ends.read, AE_NONE, AE_READABLE)) {
+        if (fileMask(loop, ends.read.fd)) filesRemove(loop, ends.read.fd, BOTH_WAYS);
+        if (pollerWatch(&loop->poller, ends.read.fd, AE_NONE, AE_READABLE)) {
+            ATOMIC_STORE(loop->wakeUp.pending, false); /* from calls while there was no proc */
             wakeSwitchTo(loop, ends);
             return true;
         }
@@ -17,17 +17,17 @@ static bool wakeStart(Loop *loop) {
 }
 
 static void wakeStop(Loop *loop) {
-    pollerWatch(&loop->poller, loop->wakeUp.readFd, AE_READABLE, AE_NONE);
+    if (!pollerIsInherited(&loop->poller))
+        pollerWatch(&loop->poller, loop->wakeUp.ends.read.fd, AE_READABLE, AE_NONE);
     wakeSwitchTo(loop, noWakeEnds);
-    SHARED_STORE(loop->wakeUp.pending, false);
 }
 
 int aeSetWakeUpProc(aeEventLoop *eventLoop, aeWakeUpProc *proc, void *data) {
     Loop *loop = loopOf(eventLoop);
-    bool isOpen = loop->wakeUp.readFd >= 0;
+    if (proc && !loopEnsurePoller(loop)) return AE_ERR;
     hostLock(loop);
-    if (!proc && isOpen) wakeStop(loop);
-    bool failed = proc && !isOpen && !wakeStart(loop);
+    if (!proc && loop->wakeUp.proc) wakeStop(loop);
+    bool failed = proc && !loop->wakeUp.proc && !wakeStart(loop);
     hostUnlock(loop);
     if (failed) return AE_ERR;
     loop->wakeUp.proc = proc;
@@ -35,14 +35,15 @@ int aeSetWakeUpProc(aeEventLoop *eventLoop, aeWakeUpProc *proc, void *data) {
     return AE_OK;
 }
 
-/* A write fails only when the descriptor is full, and then a run of the proc is still to come. */
+/* A write fails only when the descriptor is full, and then a run of the proc is still to come. In a
+ * child that has no descriptor of its own yet, wakeSwitchTo will make the write. */
 void aeWakeUp(aeEventLoop *loop) {
     WakeUp *wakeUp = &loopOf(loop)->wakeUp;
     const uint64_t one = 1; /* an eventfd takes eight bytes */
-    int fd = wakeUp->writeFd, callersErrno = errno;
-    if (fd < 0) return;
-    SHARED_STORE(wakeUp->pending, true);
-    ssize_t ignored = write(fd, &one, sizeof one);
+    int callersErrno = errno;
+    ATOMIC_STORE(wakeUp->pending, true);
+    if (!isThisProcess(ATOMIC_LOAD(wakeUp->writeIn))) return;
+    ssize_t ignored = write(wakeUp->ends.write.fd, &one, sizeof one);
     (void)ignored;
     errno = callersErrno;
 }

@@ -6,5 +6,7 @@
 #include "monotonic.h"
 
 #define AE_HOST_ON_CREATE() monotonicInit()
+#define AE_HOST_ABORTS_WITHOUT_MEMORY
+#define AE_HOST_ABORTS_ON_FAILED_POLL
 
 #endif

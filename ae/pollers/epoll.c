@@ -4,76 +4,50 @@
 
 #include <sys/epoll.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #define POLLER_NAME "epoll"
-#define POLLER_FD_LIMIT INT_MAX
+#define POLLER_EVENT_SIZE sizeof(struct epoll_event)
 
-#ifndef AE_EPOLL_PWAIT2
+/* Before version 15, Android's sandbox kills a process that calls epoll_pwait2. */
+#if !defined(AE_EPOLL_PWAIT2) && defined(__ANDROID__)
+#define AE_EPOLL_PWAIT2 0
+#elif !defined(AE_EPOLL_PWAIT2)
 #define AE_EPOLL_PWAIT2 1
 #endif
 
 #define SHORT_WAIT (2 * NS_PER_MS) /* not worth a second wake-up */
 
-struct Poller {
-    int fd, room;
-    bool millisecondsOnly; /* epoll_pwait2 has been refused */
-    struct epoll_event *events;
-};
-
-static bool pollerOpen(Poller *poller) {
-    poller->fd = epoll_create1(EPOLL_CLOEXEC);
-    return poller->fd >= 0;
+static bool pollerOpenQueue(Poller *poller) {
+    return privateFdKeep(&poller->queue, epoll_create1(EPOLL_CLOEXEC));
 }
 
-static void pollerClose(Poller *poller) {
-    if (poller->fd >= 0) close(poller->fd);
-    memoryRelease(poller->events);
-}
-
-static void pollerAbandon(Poller *poller) {
-    close(poller->fd);
-    poller->fd = -1;
-}
-
-static int pollerShare(Poller *poller) {
-    return poller->fd;
-}
-
-static bool pollerGrow(Poller *poller, int fdLimit, int room) {
-    (void)fdLimit;
-    const int most = INT_MAX / (int)sizeof(struct epoll_event); /* the kernel's limit */
-    if (room > most) room = most;
-    struct epoll_event *events = memoryResize(poller->events, (size_t)room, sizeof *events);
-    if (!events) return failWith(ENOMEM);
-    poller->events = events;
-    poller->room = room;
-    return true;
-}
-
+/* A descriptor that is closed while watched stays in the kernel's set for as long as a duplicate
+ * is open, as in a forked child, and no call can remove it. So `notes` counts such closes, and an
+ * entry carries the count from when it was added. */
 static bool pollerWatch(Poller *poller, int fd, int from, int to) {
-    struct epoll_event event;
-    memset(&event, 0, sizeof event);
-    event.data.fd = fd;
-    if (to & AE_READABLE) event.events |= EPOLLIN;
-    if (to & AE_WRITABLE) event.events |= EPOLLOUT;
-    int change = from ? EPOLL_CTL_MOD : EPOLL_CTL_ADD;
-    return epoll_ctl(poller->fd, to ? change : EPOLL_CTL_DEL, fd, &event) == 0;
+    struct epoll_event event = {(to & AE_READABLE ? EPOLLIN : 0) |
+                                    (to & AE_WRITABLE ? EPOLLOUT : 0),
+                                {.u64 = (uint64_t)poller->notes[fd] << 32 | (unsigned)fd}};
+    int change = !from ? EPOLL_CTL_ADD : to ? EPOLL_CTL_MOD : EPOLL_CTL_DEL;
+    if (epoll_ctl(poller->queue.fd, change, fd, &event) == 0) return true;
+    if (from && (errno == EBADF || errno == ENOENT || errno == EPERM)) poller->notes[fd]++;
+    /* With EEXIST, the duplicate has come back to the number. */
+    return errno == EEXIST && epoll_ctl(poller->queue.fd, EPOLL_CTL_MOD, fd, &event) == 0;
 }
 
 static int epollWaitPrecisely(const Poller *poller, long long wait) {
 #if AE_EPOLL_PWAIT2 && defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
     struct timespec timeout;
-    return epoll_pwait2(poller->fd, poller->events, poller->room, waitAsTimespec(wait, &timeout),
-                        NULL);
+    return epoll_pwait2(poller->queue.fd, poller->events, poller->room,
+                        waitAsTimespec(wait, &timeout), NULL);
 #elif AE_EPOLL_PWAIT2 && defined(SYS_epoll_pwait2)
     /* A raw call is no cancellation point, so a loop with only short waits needs this one. */
-    int count = epoll_wait(poller->fd, poller->events, poller->room, 0);
+    int count = epoll_wait(poller->queue.fd, poller->events, poller->room, 0);
     if (count != 0) return count;
     /* The kernel's timespec has two 64-bit fields on every architecture. */
     int64_t timeout[2] = {wait / NS_PER_SECOND, wait % NS_PER_SECOND};
-    return (int)syscall(SYS_epoll_pwait2, poller->fd, poller->events, poller->room, timeout, NULL,
-                        (size_t)0);
+    return (int)syscall(SYS_epoll_pwait2, poller->queue.fd, poller->events, poller->room, timeout,
+                        NULL, (size_t)0);
 #else
     (void)poller, (void)wait;
     errno = ENOSYS;
@@ -92,7 +66,7 @@ HOT int epollWait(Poller *poller, long long wait) {
     }
     /* Rounding down would spin through the last millisecond. */
     int milliseconds = wait == WAIT_FOREVER ? -1 : (int)((wait + NS_PER_MS - 1) / NS_PER_MS);
-    int count = epoll_wait(poller->fd, poller->events, poller->room, milliseconds);
+    int count = epoll_wait(poller->queue.fd, poller->events, poller->room, milliseconds);
     if (precisely && (count >= 0 || errno == EINTR)) poller->millisecondsOnly = true;
     return count;
 }
@@ -102,17 +76,17 @@ HOT long long pollerBulkOf(const Poller *poller, long long wait) {
 }
 
 HOT int pollerWait(Poller *poller, long long wait, ReadyEvent *ready) {
-    int count = epollWait(poller, wait);
-    for (int i = 0; i < count; i++) {
-        uint32_t events = poller->events[i].events;
-        ready[i].fd = poller->events[i].data.fd;
-        ready[i].mask = (events & (EPOLLIN | EPOLLERR | EPOLLHUP) ? AE_READABLE : 0) |
-                        (events & (EPOLLOUT | EPOLLERR | EPOLLHUP) ? AE_WRITABLE : 0);
+    int entries = epollWait(poller, wait), count = 0;
+    if (entries <= 0) return entries;
+    for (const struct epoll_event *entry = poller->events; entries-- > 0; entry++) {
+        int fd = (int)(uint32_t)entry->data.u64;
+        int mask = (entry->events & EPOLLIN ? AE_READABLE : 0) |
+                   (entry->events & EPOLLOUT ? AE_WRITABLE : 0);
+        if (entry->events & (EPOLLERR | EPOLLHUP)) mask = BOTH_WAYS;
+        if (entry->data.u64 >> 32 == poller->notes[fd])
+            ready[count++] = (ReadyEvent){fd, mask};
+        else if (!poller->shared) /* only a new set stops a closed descriptor's events */
+            ATOMIC_STORE(poller->fitFor, NO_PROCESS);
     }
     return count;
-}
-
-static bool pollerEndBatch(Poller *poller) {
-    (void)poller;
-    return true;
 }

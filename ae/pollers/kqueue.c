@@ -2,99 +2,76 @@
  * descriptor, to order the two handlers. */
 #include "poller.h"
 
-#include <sys/stat.h>
 #include <sys/types.h>
-#include <unistd.h>
 
 #include <sys/event.h>
 
 #define POLLER_NAME "kqueue"
-#define POLLER_FD_LIMIT INT_MAX
+#define POLLER_EVENT_SIZE (2 * sizeof(struct kevent))
 
-/* Without it, a regular file is not readable at its end. */
+/* A regular file is readable at its end only with FreeBSD's note or macOS's flag. */
 #ifndef NOTE_FILE_POLL
 #define NOTE_FILE_POLL 0
 #endif
+#ifndef EV_POLL
+#define EV_POLL 0
+#endif
 
-/* In `masks`: a pipe whose reader has gone. FreeBSD refuses its write filter with EPIPE, so each
- * wait reports it unasked. */
+/* In `notes`: a pipe whose reader has gone. The BSDs refuse its write filter, so each wait reports
+ * the pipe unasked. During a wait, `notes` also gathers the ready directions. */
 #define BROKEN_PIPE 8
 
-struct Poller {
-    int fd, fdLimit, room;
-    int brokenPipes;
-    struct kevent *events; /* two per descriptor */
-    unsigned char *masks;  /* by descriptor; no direction is set between waits */
-};
-
-static bool pollerOpen(Poller *poller) {
-    poller->fd = withCloseOnExec(kqueue());
-    return poller->fd >= 0;
+static bool pollerOpenQueue(Poller *poller) {
+    return privateFdKeep(&poller->queue, kqueue()) && setCloseOnExec(poller->queue.fd);
 }
 
-static void pollerClose(Poller *poller) {
-    if (poller->fd >= 0) close(poller->fd);
-    memoryRelease(poller->events);
-    memoryRelease(poller->masks);
-}
-
-/* A child does not inherit a kqueue, and by now the number may be another descriptor's. */
-static void pollerAbandon(Poller *poller) {
-    poller->fd = -1;
-}
-
-static int pollerShare(Poller *poller) {
-    return poller->fd;
-}
-
-static bool pollerGrow(Poller *poller, int fdLimit, int room) {
-    if (room > INT_MAX / 2) return failWith(ENOMEM);
-    struct kevent *events = memoryResize(poller->events, (size_t)room, 2 * sizeof *events);
-    if (!events) return failWith(ENOMEM);
-    poller->events = events;
-    unsigned char *masks = memoryResize(poller->masks, (size_t)fdLimit, 1);
-    if (!masks) return failWith(ENOMEM);
-    memset(masks + poller->fdLimit, 0, (size_t)(fdLimit - poller->fdLimit));
-    poller->masks = masks;
-    poller->fdLimit = fdLimit;
-    poller->room = room;
-    return true;
+static bool kqueueFileIs(int fd, mode_t type) {
+    struct stat status;
+    return fstat(fd, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }
 
 static void kqueueNoteBroken(Poller *poller, int fd, bool broken) {
-    poller->brokenPipes += broken - (poller->masks[fd] == BROKEN_PIPE);
-    poller->masks[fd] = broken ? BROKEN_PIPE : 0;
+    poller->brokenPipes += broken - (poller->notes[fd] == BROKEN_PIPE);
+    poller->notes[fd] = broken ? BROKEN_PIPE : 0;
 }
 
-HOT bool kqueueIsRegularFile(int fd) {
-    struct stat status;
-    return fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+/* Appends a change for each direction in `mask`, and returns the end of the list. */
+static struct kevent *kqueueList(struct kevent *end, int fd, int mask, unsigned short action) {
+    if (mask & AE_READABLE) {
+        bool isFile = action == EV_ADD && kqueueFileIs(fd, S_IFREG);
+        EV_SET(end, (uintptr_t)fd, EVFILT_READ, isFile ? EV_ADD | EV_POLL : action,
+               isFile ? NOTE_FILE_POLL : 0, 0, 0);
+        end++;
+    }
+    if (!(mask & AE_WRITABLE)) return end;
+    EV_SET(end, (uintptr_t)fd, EVFILT_WRITE, action, 0, 0, 0);
+    return end + 1;
 }
 
-/* Touches a filter only if it changes: removing an absent one is an error. A repeated request is
- * passed on too, since the program may have closed the descriptor and reused its number. Only a new
- * filter's failure counts; libkqueue refuses to add one twice. */
-static bool kqueueChange(Poller *poller, int fd, int direction, int from, int to) {
-    struct kevent change;
-    int affected = from == to ? to : from ^ to;
-    if (!(affected & direction)) return true;
-    bool reads = direction == AE_READABLE, adds = to & direction;
-    unsigned notes =
-        NOTE_FILE_POLL != 0 && reads && adds && kqueueIsRegularFile(fd) ? NOTE_FILE_POLL : 0;
-    EV_SET(&change, (uintptr_t)fd, reads ? EVFILT_READ : EVFILT_WRITE, adds ? EV_ADD : EV_DELETE,
-           notes, 0, 0);
-    bool changed = kevent(poller->fd, &change, 1, NULL, 0, NULL) == 0;
-    bool broken = !changed && !reads && adds && errno == EPIPE;
-    if (!reads) kqueueNoteBroken(poller, fd, broken);
-    return changed || broken || (from & direction);
+/* One system call, which stops at the first change that fails. Enabling a filter that is kept does
+ * nothing, but gives ENOENT if a close has removed the filter. */
+static bool kqueueApply(const Poller *poller, int fd, int kept, int changed,
+                        unsigned short action) {
+    struct kevent changes[2];
+    struct kevent *end = kqueueList(kqueueList(changes, fd, kept, EV_ENABLE), fd, changed, action);
+    return kevent(poller->queue.fd, changes, (int)(end - changes), NULL, 0, NULL) == 0;
 }
 
 static bool pollerWatch(Poller *poller, int fd, int from, int to) {
-    if (!kqueueChange(poller, fd, AE_READABLE, from, to)) return false;
-    if (kqueueChange(poller, fd, AE_WRITABLE, from, to)) return true;
-    int error = errno;
-    kqueueChange(poller, fd, AE_READABLE, to, from);
-    return failWith(error);
+    if (to < from) {
+        if (!(to & AE_WRITABLE)) kqueueNoteBroken(poller, fd, false);
+        return kqueueApply(poller, fd, AE_NONE, from & ~to, EV_DELETE);
+    }
+    if (poller->notes[fd] == BROKEN_PIPE) from &= ~AE_WRITABLE;
+    bool applied = kqueueApply(poller, fd, from, to & ~from, EV_ADD);
+    int error = errno; /* NetBSD says EBADF where the others say EPIPE */
+    bool broken = !applied && (to & AE_WRITABLE) &&
+                  (error == EPIPE || (error == EBADF && kqueueFileIs(fd, S_IFIFO)));
+    kqueueNoteBroken(poller, fd, broken);
+    if (applied || broken) return true;
+    if (to & ~from & AE_READABLE) kqueueApply(poller, fd, AE_NONE, AE_READABLE, EV_DELETE);
+    errno = error;
+    return false;
 }
 
 /* EV_EOF with no error in `fflags` may be a half-close, by either side, which says nothing about
@@ -104,33 +81,24 @@ static int kqueueMask(const struct kevent *event) {
     return event->filter == EVFILT_WRITE ? AE_WRITABLE : AE_READABLE;
 }
 
-HOT long long pollerBulkOf(const Poller *poller, long long wait) {
-    (void)poller;
-    return wait;
-}
-
 HOT int pollerWait(Poller *poller, long long wait, ReadyEvent *ready) {
     struct timespec timeout;
-    int entries = kevent(poller->fd, NULL, 0, poller->events, 2 * poller->room,
+    struct kevent *events = poller->events;
+    int entries = kevent(poller->queue.fd, NULL, 0, events, 2 * poller->room,
                          waitAsTimespec(poller->brokenPipes ? 0 : wait, &timeout));
     if (entries < 0) return -1;
     int count = 0;
     for (int fd = 0; count < poller->brokenPipes; fd++)
-        if (poller->masks[fd]) ready[count++].fd = fd;
+        if (poller->notes[fd]) ready[count++].fd = fd;
     for (int i = 0; i < entries; i++) {
-        int fd = (int)poller->events[i].ident;
-        if (!poller->masks[fd]) ready[count++].fd = fd;
-        poller->masks[fd] |= (unsigned char)kqueueMask(&poller->events[i]);
+        int fd = (int)events[i].ident;
+        if (!poller->notes[fd]) ready[count++].fd = fd;
+        poller->notes[fd] |= (unsigned char)kqueueMask(&events[i]);
     }
     for (int i = 0; i < count; i++) {
-        unsigned char *mask = &poller->masks[ready[i].fd];
+        unsigned char *mask = &poller->notes[ready[i].fd];
         ready[i].mask = *mask & BROKEN_PIPE ? BOTH_WAYS : *mask;
         *mask &= BROKEN_PIPE;
     }
     return count;
-}
-
-static bool pollerEndBatch(Poller *poller) {
-    (void)poller;
-    return true;
 }

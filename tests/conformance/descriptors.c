@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <fcntl.h>
+#include <sys/event.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/socket.h>
@@ -312,10 +313,13 @@ TEST(otherPollersReportARegularFileAtItsEnd) {
     if (pollerIs("epoll")) skip();
     int fd = open("/proc/self/exe", O_RDONLY);
     assert_true(lseek(fd, 0, SEEK_END) > 0);
-    watch(fd, AE_READABLE);
-    pass();
+    for (kqueueSystem = KQUEUE_FREEBSD; kqueueSystem <= KQUEUE_MACOS; kqueueSystem++) {
+        watch(fd, AE_READABLE);
+        pass();
+        aeDeleteFileEvent(loop, fd, AE_READABLE);
+    }
     close(fd);
-    assert_log("r");
+    assert_log("rr");
 }
 
 static void expectTheWriteHandlerWithoutASleep(void) {
@@ -325,7 +329,7 @@ static void expectTheWriteHandlerWithoutASleep(void) {
     assert_int_equal(sys.sleeps, 0);
 }
 
-TEST(pipeWhoseReaderHasGoneWakesItsWriter) {
+static void watchAPipeWhoseReaderHasGone(void) {
     Pair ends = pipePair();
     assert_int_equal(dup2(socketPair().near, ends.near), ends.near); /* closes the reading end */
     timerIn('a', 1000);
@@ -337,6 +341,13 @@ TEST(pipeWhoseReaderHasGoneWakesItsWriter) {
     aeDeleteFileEvent(loop, ends.far, AE_WRITABLE);
     assert_int_equal(blockingPass(), 1);
     assert_log("a");
+}
+
+TEST(pipeWhoseReaderHasGoneWakesItsWriter) {
+    for (kqueueSystem = 0; kqueueSystem < KQUEUE_SYSTEMS; kqueueSystem++) {
+        sys.sleeps = 0;
+        watchAPipeWhoseReaderHasGone();
+    }
 }
 
 TEST(descriptorClosedWhileWatchedFailsSelectAlone) {
@@ -384,20 +395,65 @@ TEST(waitTimesOutAfterTheWholeDelay) {
     assert_int_equal(sys.now, milliseconds * MS);
 }
 
-/* Closing without a delete is the program's fault, but it must not pass in silence. */
-TEST(reusedNumberIsWatchedOrRefused) {
-    Pair first = socketPair(), second = readablePair();
-    watch(first.near, AE_READABLE);
-    close(first.near);
-    pass();
-    takeLog();
-    assert_int_equal(dup2(second.near, first.near), first.near);
-    int status = aeCreateFileEvent(loop, first.near, AE_READABLE, logRead, NULL);
-    if (pollerIs("epoll")) {
-        assert_fails(aeCreateFileEvent(loop, first.near, AE_READABLE, logRead, NULL), ENOENT);
-    } else {
-        assert_int_equal(status, AE_OK);
-        pass();
-        assert_log("r");
+/* ---- A number that is closed while it is watched ---- */
+
+static void closeAndReuse(int fd, int replacement) {
+    assert_int_equal(dup2(replacement, fd), fd);
+}
+
+TEST(reusedNumberIsWatchedWhateverTheTwoMasks) {
+    for (int old = AE_READABLE; old <= BOTH; old++) {
+        for (int mask = AE_READABLE; mask <= BOTH; mask++) {
+            int fd = socketPair().near;
+            watch(fd, old);
+            closeAndReuse(fd, readablePair().near);
+            assert_int_equal(aeCreateFileEvent(loop, fd, mask, logRead, NULL), AE_OK);
+            /* The other two pollers cannot see that the descriptor is a new one. */
+            int kept = pollerIs("epoll") || pollerIs("kqueue") ? AE_NONE : old;
+            assert_int_equal(aeGetFileEvents(loop, fd), mask | kept);
+            aeDeleteFileEvent(loop, fd, BOTH & ~mask);
+            assert_int_equal(pass(), 1);
+            assert_log("r");
+            aeDeleteFileEvent(loop, fd, BOTH);
+        }
     }
+}
+
+static void reuseTheOtherWithoutADelete(int fd, int mask) {
+    onFile = NULL;
+    closeAndReuse(theOther(fd), socketPair().near);
+    watch(theOther(fd), mask);
+}
+
+TEST(numberReusedWithoutADeleteGetsNoStaleEvent) {
+    if (!pollerIs("epoll") && !pollerIs("kqueue")) skip();
+    watchTwoReadable(reuseTheOtherWithoutADelete);
+    assert_int_equal(pass(), 1);
+}
+
+/* epoll goes on reporting a closed descriptor for as long as a duplicate is open. */
+TEST(closedDescriptorWithADuplicateNeitherRunsHandlersNorKeepsTheLoopAwake) {
+    for (int deletes = 0; deletes < 2; deletes++) {
+        int fd = readablePair().near;
+        closeAndReuse(socketPair().near, fd);
+        watch(fd, AE_READABLE);
+        closeAndReuse(fd, socketPair().near);
+        if (deletes) aeDeleteFileEvent(loop, fd, AE_READABLE);
+        watch(fd, AE_READABLE);
+        assert_int_equal(pass(), 0);
+        timerIn('a', 10);
+        assert_int_equal(blockingPass(), 1);
+        assert_log("a");
+    }
+}
+
+TEST(duplicateMayComeBackToItsNumber) {
+    int fd = readablePair().near, duplicate = socketPair().near;
+    closeAndReuse(duplicate, fd);
+    watch(fd, AE_READABLE);
+    close(fd);
+    aeDeleteFileEvent(loop, fd, AE_READABLE);
+    closeAndReuse(fd, duplicate);
+    watch(fd, AE_READABLE);
+    assert_int_equal(pass(), 1);
 }

@@ -12,6 +12,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,6 +21,7 @@
 
 /* By the poller's descriptor, then the watched one. */
 static struct pollfd interest[MOST_POLLERS][MOST_WATCHED];
+static ino_t interestInode[MOST_POLLERS][MOST_WATCHED];
 
 static int refuse(int error) {
     errno = error;
@@ -38,20 +40,32 @@ static bool isOpen(uintptr_t fd) {
     return fd < MOST_WATCHED && fcntl((int)fd, F_GETFD) >= 0;
 }
 
+static ino_t inodeOf(int fd) {
+    struct stat status;
+    return fstat(fd, &status) == 0 ? status.st_ino : 0;
+}
+
+/* As in the kernels, a closed descriptor is forgotten, also if its number is in use again. */
+static int interestOf(int poller, int fd) {
+    struct pollfd *entry = &interest[poller][fd];
+    if (entry->events && interestInode[poller][fd] != inodeOf(fd)) entry->events = 0;
+    return entry->events;
+}
+
 static void interestSet(int poller, uintptr_t fd, int events) {
     struct epoll_event mirror = {.events = (uint32_t)events}; /* the bits are poll's */
     if (interest[poller][fd].events) syscall(SYS_epoll_ctl, poller, EPOLL_CTL_DEL, fd, &mirror);
     if (events) syscall(SYS_epoll_ctl, poller, EPOLL_CTL_ADD, fd, &mirror);
     interest[poller][fd].events = (short)events;
+    interestInode[poller][fd] = inodeOf((int)fd);
 }
 
-/* Fills in `revents`. As in the kernels, a closed descriptor is forgotten. */
+/* Fills in `revents`. */
 static int interestPoll(int poller, const struct timespec *timeout) {
     struct pollfd *table = interest[poller];
     nfds_t end = 0;
     for (int fd = 0; fd < MOST_WATCHED; fd++) {
-        if (table[fd].events && !isOpen((uintptr_t)fd)) table[fd].events = 0;
-        table[fd].fd = table[fd].events ? fd : -1;
+        table[fd].fd = interestOf(poller, fd) ? fd : -1;
         table[fd].revents = 0;
         if (table[fd].events) end = (nfds_t)fd + 1;
     }

@@ -5,12 +5,12 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-/* A flag that means nothing to an epoll instance, to tell a queue from a later user of its number.
- */
+/* Means nothing to an epoll instance, and tells a queue from a later user of its number. */
 #define QUEUE_MARK O_APPEND
 
+KqueueSystem kqueueSystem;
 static bool wasQueue[MOST_POLLERS];
-static bool pollsFile[MOST_POLLERS][MOST_WATCHED]; /* its read filter has NOTE_FILE_POLL */
+static bool pollsFile[MOST_POLLERS][MOST_WATCHED]; /* its read filter is ready at the end too */
 
 /* A child does not inherit a queue. */
 static void closeQueues(void) {
@@ -30,7 +30,6 @@ int kqueue(void) {
     return queue;
 }
 
-/* FreeBSD refuses a write filter on one. */
 static bool isPipeWithoutReader(int fd) {
     struct stat status;
     struct pollfd entry = {fd, POLLOUT, 0};
@@ -46,16 +45,28 @@ static bool isFileAtItsEnd(int fd) {
            lseek(fd, 0, SEEK_CUR) >= status.st_size;
 }
 
+/* The error with which the system refuses a new filter, or 0. */
+static int refusalOf(int fd, int wanted) {
+    struct stat status;
+    if (kqueueSystem == KQUEUE_MACOS) /* the tests' one device is /dev/null */
+        return fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) ? EINVAL : 0;
+    if (wanted != POLLOUT || !isPipeWithoutReader(fd)) return 0;
+    return kqueueSystem == KQUEUE_NETBSD ? EBADF : EPIPE;
+}
+
 static int applyChange(int queue, const struct kevent *change) {
-    int wanted = change->filter == EVFILT_READ ? POLLIN : POLLOUT;
+    int fd = (int)change->ident, wanted = change->filter == EVFILT_READ ? POLLIN : POLLOUT;
     if (!isOpen(change->ident)) return refuse(EBADF);
-    int events = interest[queue][change->ident].events;
-    if (change->flags == EV_DELETE && !(events & wanted)) return refuse(ENOENT);
-    if (change->flags == EV_ADD && !(events & wanted)) {
-        if (wanted == POLLOUT && isPipeWithoutReader((int)change->ident)) return refuse(EPIPE);
-        if (wanted == POLLIN) pollsFile[queue][change->ident] = change->fflags & NOTE_FILE_POLL;
+    int events = interestOf(queue, fd);
+    if (!(events & wanted)) {
+        int error = change->flags & EV_ADD ? refusalOf(fd, wanted) : ENOENT;
+        if (error) return refuse(error);
+        if (wanted == POLLIN)
+            pollsFile[queue][fd] = kqueueSystem == KQUEUE_MACOS ? change->flags & EV_POLL
+                                                                : change->fflags & NOTE_FILE_POLL;
     }
-    interestSet(queue, change->ident, change->flags == EV_ADD ? events | wanted : events & ~wanted);
+    interestSet(queue, change->ident,
+                change->flags & EV_DELETE ? events & ~wanted : events | wanted);
     return 0;
 }
 

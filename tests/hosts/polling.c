@@ -112,6 +112,29 @@ TEST(failedPollFailsThePassThatIsToldOfIt) {
     pollAndKeep(1);
 }
 
+static int childsFd;
+
+static void removeOneAndPoll(void) {
+    alarm(60); /* rather than hang on the lock */
+    aeDeleteFileEvent(loop, childsFd, AE_READABLE);
+    assert_int_equal(aePoll(loop, &noWait), 1);
+}
+
+static void forkWithTheLockHeld(void) {
+    awaitChild(startChild(removeOneAndPoll));
+}
+
+TEST(childForkedDuringAPollHasItsOwnLockAndPoller) {
+    struct timeval some = {1, 0};
+    childsFd = watchedAndReadable();
+    watchedAndReadable();
+    aeSetPollProtect(loop, 1);
+    sys.duringWait = forkWithTheLockHeld;
+    assert_int_equal(aePoll(loop, &some), 2);
+    assert_null(sys.duringWait);
+    pollAndKeep(2);
+}
+
 static jmp_buf outside;
 
 static int leave(aeEventLoop *eventLoop) {
@@ -129,20 +152,4 @@ TEST(customPollProcMayBeLeft) {
     pollAndKeep(1);
     blockingPass();
     assert_log("pra");
-}
-
-TEST(everyAllocationMayFailWithTheLockOn) {
-    int fd, nth = 0;
-    do fd = readablePair().near;
-    while (fd < 40);
-    do {
-        deleteLoop();
-        failCall(CALL_ALLOCATE, ++nth, 0);
-        if (!(loop = aeCreateEventLoop(SETSIZE))) continue;
-        aeSetPollProtect(loop, 1);
-        while (aeCreateFileEvent(loop, fd, AE_READABLE, logRead, NULL) == AE_ERR)
-            assert_int_equal(errno, ENOMEM);
-        pollAndKeep(1);
-        assert_int_equal(pass(), 1);
-    } while (!faultIsPending());
 }

@@ -1,7 +1,7 @@
 /* As Redis 2.4 uses ae: a loop has no size argument, and there is no monotonic clock. */
 #include "ae.h"
 
-#include "host.h"
+#include "failures.h"
 
 #ifdef HOST_MONOTONIC_H
 #error "Redis 2.4 has no monotonic.h"
@@ -26,6 +26,8 @@ static void loopHasTheFixedSize(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(loopHasTheFixedSize)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(loopHasTheFixedSize),
+                                       cmocka_unit_test(everyLackOfMemoryAborts),
+                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* As Redis 6.2 to 7.4 use ae: they get their clock's header, and its start, from the loop. */
 #include "ae.h"
 
-#include "host.h"
+#include "failures.h"
 
 static void afterSleep(aeEventLoop *loop) {
     ++*(monotime *)loop->privdata;
@@ -27,6 +27,8 @@ static void makingALoopStartsTheHostsClock(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(makingALoopStartsTheHostsClock)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(makingALoopStartsTheHostsClock),
+                                       cmocka_unit_test(everyLackOfMemoryAborts),
+                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

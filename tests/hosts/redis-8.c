@@ -1,7 +1,7 @@
 /* As Redis 8 uses ae: a loop has two pointers of the host's own. */
 #include "ae.h"
 
-#include "host.h"
+#include "failures.h"
 
 static int copyFirstToSecond(aeEventLoop *loop, long long id, void *data) {
     AE_NOTUSED(id), AE_NOTUSED(data);
@@ -27,6 +27,8 @@ static void privdataIsTwoZeroedPointers(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(privdataIsTwoZeroedPointers)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(privdataIsTwoZeroedPointers),
+                                       cmocka_unit_test(everyLackOfMemoryAborts),
+                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

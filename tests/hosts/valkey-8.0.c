@@ -1,7 +1,7 @@
 /* As Valkey 8.0 uses ae: the after-sleep hook gets the poll's count. */
 #include "ae.h"
 
-#include "host.h"
+#include "failures.h"
 
 #include <unistd.h>
 
@@ -41,6 +41,8 @@ static void afterSleepHookGetsTheCount(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(afterSleepHookGetsTheCount)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(afterSleepHookGetsTheCount),
+                                       cmocka_unit_test(everyLackOfMemoryAborts),
+                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

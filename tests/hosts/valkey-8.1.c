@@ -2,7 +2,7 @@
 #define VALKEY_H /* the guard of its server.h */
 #include "ae.h"
 
-#include "host.h"
+#include "failures.h"
 
 long long aeTimer = -1; /* as in its module.c */
 
@@ -27,6 +27,8 @@ static void callbackMayReturnMoreThanAnInt(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(callbackMayReturnMoreThanAnInt)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(callbackMayReturnMoreThanAnInt),
+                                       cmocka_unit_test(everyLackOfMemoryAborts),
+                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,6 +75,7 @@ void systemReset(void) {
     System fresh = {.bytesHeld = sys.bytesHeld};
     sys = fresh;
     interrupted = false;
+    kqueueSystem = KQUEUE_FREEBSD;
     aeSetAllocator(allocate, reallocate, release);
 }
 
@@ -218,11 +219,12 @@ WRAP(clock_gettime, clockid_t clock, struct timespec *time) {
 }
 
 WRAP(fcntl, int fd, int command, ...) {
-    if (command == F_GETFD || command == F_GETFL || command == F_GETOWN)
+    if (command == F_GETFD || command == F_GETFL || command == F_GETSIG)
         return __real_fcntl(fd, command);
     va_list arguments;
     va_start(arguments, command);
     int value = va_arg(arguments, int);
     va_end(arguments);
-    return fails(CALL_FCNTL) ? -1 : __real_fcntl(fd, command, value);
+    return fails(command == F_SETSIG ? CALL_MARK : CALL_FCNTL) ? -1
+                                                               : __real_fcntl(fd, command, value);
 }

@@ -15,6 +15,7 @@
 typedef enum Call {
     CALL_OPEN,
     CALL_FCNTL,
+    CALL_MARK, /* the fcntl that marks a descriptor, which the library can do without */
     CALL_WATCH,
     CALL_WAIT,
     CALL_READ,

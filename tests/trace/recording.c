@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -366,18 +367,44 @@ static void childInheritsOwnedTimersToo(void **state) {
     assertNextFile(expected);
 }
 
-static void forkThatRunsNoHandlersIsNoticedByAfterFork(void **state) {
+static void forkThatRunsNoHandlersIsNoticed(void **state) {
     aeEventLoop *loop = newLoop();
     (void)state;
     arm(loop, 1, once);
     if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) {
-        aeAfterFork(loop);
         armAnother(loop);
         _exit(passAt(loop, 0));
     }
     wait(NULL);
     finish(loop, HEADER "0,arm,1,1000000\n");
     assertNextFile(HEADER "0,arm,1,1000000\n0,arm,2,7000000\n");
+}
+
+/* Its pipes take the numbers that the library had, and must stay open and empty. */
+static void closeAllAndGoOn(aeEventLoop *loop) {
+    struct pollfd ends[16];
+    for (int fd = 0; fd < 256; fd++) close(fd);
+    for (int i = 0, fds[2]; i < 16 && pipe(fds) == 0; i += 2)
+        for (int end = 0; end < 2; end++) ends[i + end] = (struct pollfd){fds[end], POLLIN, 0};
+    armAnother(loop);
+    aeDeleteEventLoop(loop);
+    if (poll(ends, 16, 0) != 0) _exit(1);
+}
+
+static void armAndThenCloseAll(aeEventLoop *loop) {
+    arm(loop, 2, once);
+    passAt(loop, 0);
+    closeAllAndGoOn(loop);
+}
+
+static void workerMayCloseEveryDescriptorAndOpenItsOwn(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    inChild(closeAllAndGoOn, loop);
+    inChild(armAndThenCloseAll, loop);
+    finish(loop, HEADER);
+    assertNextFile(HEADER "0,arm,1,7000000\n");
+    assertNextFile(HEADER "0,arm,1,2000000\n0,arm,2,7000000\n");
 }
 
 static void exitAtOnce(int number) {
@@ -624,7 +651,8 @@ int main(int argc, char **argv) {
                                        TEST(rowsAreWrittenBeforeASleep),
                                        TEST(fullBufferIsWrittenInWholeRows),
                                        TEST(childInheritsOwnedTimersToo),
-                                       TEST(forkThatRunsNoHandlersIsNoticedByAfterFork),
+                                       TEST(forkThatRunsNoHandlersIsNoticed),
+                                       TEST(workerMayCloseEveryDescriptorAndOpenItsOwn),
                                        TEST(signalHandlerMayExit),
                                        TEST(workersThatMakeALoopGetAFileEach),
                                        TEST(inheritedLoopStartsAFileWithItsWaitingTimers),

@@ -9,8 +9,19 @@
 #define EVFILT_WRITE (-2)
 #define EV_ADD 0x1
 #define EV_DELETE 0x2
+#define EV_ENABLE 0x4
+#define EV_POLL 0x1000 /* macOS */
 #define EV_EOF 0x8000
-#define NOTE_FILE_POLL 0x2
+#define NOTE_FILE_POLL 0x2 /* FreeBSD */
+
+/* The system to imitate, where they differ. */
+typedef enum KqueueSystem {
+    KQUEUE_FREEBSD,
+    KQUEUE_MACOS,
+    KQUEUE_NETBSD,
+    KQUEUE_SYSTEMS
+} KqueueSystem;
+extern KqueueSystem kqueueSystem;
 
 struct kevent {
     uintptr_t ident;
