@@ -38,7 +38,7 @@ ae_configure(ae ${AE_TIMER_LABEL} "${AE_POLLER}")
 set_target_properties(ae PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                                     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET default)
 target_compile_definitions(ae PRIVATE $<$<BOOL:${AE_TRACE}>:AE_TRACE> AE_TUNING=$<BOOL:${AE_TUNING}>
-                                      AE_EPOLL_PWAIT2=$<BOOL:${AE_EPOLL_PWAIT2}>)
+                                      $<$<NOT:$<BOOL:${AE_EPOLL_PWAIT2}>>:AE_EPOLL_PWAIT2=0>)
 # Lets one public function inline another in position-independent code.
 target_compile_options(ae PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 

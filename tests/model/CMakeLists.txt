@@ -4,43 +4,44 @@ add_library(test_model OBJECT ${model_sources})
 target_link_libraries(test_model PUBLIC test_system)
 target_compile_options(test_model PRIVATE ${as_shipped})
 
-# The test model-`name`, on the objects ae-`name`-inspected.
-function(add_model_test name queue tuning)
-    set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-    add_library(ae-${name}-inspected OBJECT "${here}/inspect.c")
-    ae_configure(ae-${name}-inspected ${queue} epoll)
-    target_compile_definitions(ae-${name}-inspected PRIVATE AE_TUNING=${tuning} AE_DEBUG)
+# The test model-`name`, with the library's assertions on. Labels may follow.
+function(add_model name queue tuning)
+    add_variant(ae-${name}-inspected inspect.c ${queue} epoll AE_TUNING=${tuning} AE_DEBUG)
     target_compile_options(ae-${name}-inspected PRIVATE -UNDEBUG)
-    target_include_directories(ae-${name}-inspected PRIVATE "${AE_INCLUDE_DIR}")
-    add_suite(model-${name} "${here}/seeded.c" $<TARGET_OBJECTS:test_model>
-              $<TARGET_OBJECTS:ae-${name}-inspected>)
-endfunction()
-
-function(add_model_tests queue)
-    add_model_test(${queue} ${queue} 1)
-    add_model_test(${queue}-untuned ${queue} 0)
+    add_suite(model-${name} SOURCES seeded.c LINK test_model ae-${name}-inspected LABELS ${ARGN})
 endfunction()
 
 foreach(queue IN LISTS AE_QUEUES)
-    add_model_tests(${queue})
-
-    add_suite(soak-${queue} soak.c $<TARGET_OBJECTS:ae-${queue}-epoll>)
-    set_tests_properties(soak-${queue} PROPERTIES LABELS plain-build)
+    add_model(${queue} ${queue} 1 short sanitizer)
+    add_model(${queue}-untuned ${queue} 0 ${untuned_labels_of_${queue}})
+    add_suite(soak-${queue} SOURCES soak.c LINK ae-${queue}-epoll)
 
     if(AE_BUILD_FUZZERS)
-        add_executable(fuzz-${queue} fuzz.c $<TARGET_OBJECTS:test_model>
-                       $<TARGET_OBJECTS:ae-${queue}-inspected>)
-        target_link_libraries(fuzz-${queue} PRIVATE test_system)
+        add_program(fuzz-${queue} SOURCES fuzz.c LINK test_model test_system ae-${queue}-inspected
+                    ARGUMENTS -seed=1 -runs=4000 -max_len=600 -len_control=0 LABELS fuzz)
         target_link_options(fuzz-${queue} PRIVATE -fsanitize=fuzzer)
         target_compile_options(ae-${queue}-inspected PRIVATE -fsanitize=fuzzer-no-link)
-        add_dependencies(fuzzers fuzz-${queue})
-        add_test(NAME fuzz-${queue} COMMAND fuzz-${queue} -seed=1 -runs=4000 -max_len=600 -len_control=0)
     endif()
 endforeach()
+label_test(soak-wheel soak-wheel short)
 
-# The optimiser sees the caller and the library together, and may act on strict aliasing.
+# From here on the optimiser sees the callers and the library together, and acts on strict aliasing.
+file(GLOB copying CONFIGURE_DEPENDS ../conformance/copying.c)
+add_library(test_model_lto OBJECT ${model_sources} seeded.c ${copying})
+target_link_libraries(test_model_lto PUBLIC test_fixture)
+target_compile_options(test_model_lto PUBLIC -O2 -flto -fstrict-aliasing)
+target_link_options(test_model_lto PUBLIC -O2 -flto -fstrict-aliasing)
+
+foreach(queue IN LISTS AE_QUEUES)
+    add_suite(lto-${queue} SOURCES inspect.c LINK test_model_lto LABELS aliasing)
+    ae_configure(lto-${queue} ${queue} epoll)
+endforeach()
+label_test(lto-wheel lto-wheel short)
+
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/one_unit.c")
-    add_suite(one-unit-wheel one_unit.c)
-    ae_configure(one-unit-wheel wheel epoll)
-    target_compile_options(one-unit-wheel PRIVATE -O2 -fstrict-aliasing)
+    foreach(level O2 O3)
+        add_suite(one-unit-${level} SOURCES one_unit.c LABELS short aliasing)
+        ae_configure(one-unit-${level} ${AE_TIMER_LABEL} epoll)
+        target_compile_options(one-unit-${level} PRIVATE -${level} -fstrict-aliasing)
+    endforeach()
 endif()

@@ -6,36 +6,70 @@
 #define LARGE 4096 /* past this many timers, every fast path is on */
 #define YEAR (HOUR * 24 * 365)
 
+/* Every other slot has a caller-owned timer, and the rest have ids. */
 typedef struct Slot {
-    long long id, deadline; /* id 0 when empty */
+    bool waiting;
+    long long id, deadline;
+    aeTimer owned;
 } Slot;
 
 static Slot slots[20000];
-static long long started, ended, operations;
+static long long started, ended, operations, ownedRuns, idRuns;
 
-static int expire(aeEventLoop *eventLoop, long long id, void *data) {
-    Slot *slot = data;
-    (void)eventLoop;
-    if (slot->id != id || slot->deadline != sys.now) fail_msg("timer %lld is out of turn", id);
-    slot->id = 0;
+static bool isOwned(const Slot *slot) {
+    return (slot - slots) % 2;
+}
+
+static void noteRun(Slot *slot) {
+    if (!slot->waiting || slot->deadline != sys.now)
+        fail_msg("the timer of slot %d is out of turn", (int)(slot - slots));
+    slot->waiting = false;
     ended++;
     operations++;
+}
+
+static int expireById(aeEventLoop *eventLoop, long long id, void *data) {
+    Slot *slot = data;
+    (void)eventLoop;
+    if (slot->id != id) fail_msg("timer %lld has the data of another", id);
+    noteRun(slot);
+    idRuns++;
     return AE_NOMORE;
 }
 
-static void operate(Slot *slot, uint64_t random) {
-    long long deadline = sys.now + 1 + (long long)(random >> 13) / (1LL << random % 32);
-    if (!slot->id) {
-        slot->id = aeCreateTimeEventAt(loop, deadline, expire, slot, NULL);
-        started++;
-    } else if (random & 64) {
+static void expireOwned(aeEventLoop *eventLoop, aeTimer *timer) {
+    (void)eventLoop;
+    noteRun(timer->data);
+    ownedRuns++;
+}
+
+static void startOrMove(Slot *slot, long long deadline) {
+    if (isOwned(slot)) {
+        if (!slot->waiting) aeTimerInit(&slot->owned, expireOwned, slot);
+        assert_int_equal(aeTimerStartAt(loop, &slot->owned, deadline), AE_OK);
+    } else if (slot->waiting) {
         assert_int_equal(aeRescheduleTimeEventAt(loop, slot->id, deadline), AE_OK);
     } else {
-        assert_int_equal(aeDeleteTimeEvent(loop, slot->id), AE_OK);
-        slot->id = 0;
-        ended++;
+        slot->id = aeCreateTimeEventAt(loop, deadline, expireById, slot, NULL);
     }
+    started += !slot->waiting;
+    slot->waiting = true;
     slot->deadline = deadline;
+}
+
+static void stop(Slot *slot) {
+    int result =
+        isOwned(slot) ? aeTimerStop(loop, &slot->owned) : aeDeleteTimeEvent(loop, slot->id);
+    assert_int_equal(result, AE_OK);
+    slot->waiting = false;
+    ended++;
+}
+
+static void operate(Slot *slot, uint64_t random) {
+    if (slot->waiting && random & 64)
+        stop(slot);
+    else
+        startOrMove(slot, sys.now + 1 + (long long)(random >> 13) / (1LL << random % 32));
     operations++;
 }
 
@@ -64,6 +98,7 @@ TEST(yearsOfTimersKeepTimeInFlatMemory) {
     }
     while (aeCountTimeEvents(loop)) runNext();
     assert_int_equal(ended, started);
+    assert_true(ownedRuns > started / 10 && idRuns > started / 10);
     if (crowded) assert_true(roundsWhenLarge > round / 2);
     assert_true(sys.now > 3 * YEAR / 10 * tenths);
     assert_true(peak[1] <= peak[0] + peak[0] / 8);

@@ -1,8 +1,8 @@
-foreach(route install shared pkg-config find-package add-subdirectory fetch-content binary-package
-              source-package c++ api-2.4 amalgamation queue-pair host-option sandbox
-              wrong-names trace-option)
-    add_plain_test(packaging-${route} "${CMAKE_CURRENT_SOURCE_DIR}/route" ${route})
-    set_tests_properties(packaging-${route} PROPERTIES TIMEOUT 600 ENVIRONMENT
-                         "CC=${CMAKE_C_COMPILER};CMAKE=${CMAKE_COMMAND};VERSION=${PROJECT_VERSION}")
+file(STRINGS route routes REGEX "^route_.*[(][)] {$")
+list(TRANSFORM routes REPLACE "^route_(.*)[(].*" "\\1")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS route)
+foreach(route IN LISTS routes)
+    add_test(NAME packaging-${route} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/route" ${route})
+    set_property(TEST packaging-${route} PROPERTY ENVIRONMENT
+                 "CC=${CMAKE_C_COMPILER}" "CMAKE=${CMAKE_COMMAND}" VERSION=${PROJECT_VERSION})
 endforeach()
-set_tests_properties(packaging-source-package PROPERTIES RESOURCE_LOCK packages)

@@ -6,9 +6,6 @@ add_custom_command(OUTPUT "${code}" DEPENDS "${page}" Extract.cmake VERBATIM
 set_source_files_properties("${code}" PROPERTIES COMPILE_OPTIONS
                             "-Wall;-Wextra;-Wno-unused-parameter;-pedantic;-Werror")
 
-# The name has it run under ThreadSanitizer too.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_suite(threads-recipes ${sources} "${code}" $<TARGET_OBJECTS:ae-wheel-epoll>)
-target_include_directories(threads-recipes PRIVATE .)
-target_link_libraries(threads-recipes PRIVATE Threads::Threads)
-add_dependencies(threads threads-recipes)
+add_suite(doc-recipes SOURCES ${sources} "${code}" LINK ae-wheel-epoll LABELS short sanitizer thread)
+target_include_directories(doc-recipes PRIVATE .)

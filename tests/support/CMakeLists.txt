@@ -10,3 +10,10 @@ endforeach()
 
 add_library(test_fixture OBJECT fixture.c)
 target_link_libraries(test_fixture PUBLIC test_system PkgConfig::cmocka)
+
+include(CheckFunctionExists)
+check_function_exists(epoll_pwait2 AE_LIBC_HAS_EPOLL_PWAIT2)
+if(NOT AE_LIBC_HAS_EPOLL_PWAIT2)
+    target_sources(test_system PRIVATE ../cross/pwait2.c)
+    target_link_options(test_system INTERFACE LINKER:--wrap=syscall)
+endif()

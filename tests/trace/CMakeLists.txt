@@ -1,12 +1,4 @@
-add_library(test_recording OBJECT recording.c)
-target_compile_definitions(test_recording PRIVATE _GNU_SOURCE)
-target_include_directories(test_recording PRIVATE "${AE_INCLUDE_DIR}")
-target_link_libraries(test_recording PUBLIC PkgConfig::cmocka)
-
-foreach(queue IN LISTS AE_QUEUES)
-    add_executable(recording-${queue} "${PROJECT_SOURCE_DIR}/ae/ae.c")
-    ae_configure(recording-${queue} ${queue} "")
-    target_compile_definitions(recording-${queue} PRIVATE AE_TRACE)
-    target_link_libraries(recording-${queue} PRIVATE test_recording)
-    add_test(NAME recording-${queue} COMMAND recording-${queue})
-endforeach()
+# The recorder lies above the queue, so one queue is enough.
+add_variant(ae-recording "${library}" wheel epoll AE_TRACE)
+add_program(recording SOURCES recording.c LINK ae-recording PkgConfig::cmocka LABELS short sanitizer)
+target_compile_definitions(recording PRIVATE _GNU_SOURCE)

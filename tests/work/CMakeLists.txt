@@ -1,10 +1,6 @@
 # Tests of how much work and memory the library takes, as counts. None of them reads a real clock.
-if(AE_INSTRUMENTED)
-    return()
-endif()
-
 foreach(queue IN LISTS AE_QUEUES)
-    add_suite(memory-${queue} memory.c $<TARGET_OBJECTS:ae-${queue}-epoll>)
+    add_suite(memory-${queue} SOURCES memory.c LINK ae-${queue}-epoll LABELS short)
 endforeach()
 
 # The queues that promise bounded work. A file that is named after one runs on that one alone.
@@ -12,10 +8,8 @@ set(queues fifo heap rbtree skiplist wheel)
 foreach(queue IN LISTS queues)
     set(queues_of_${queue} ${queue})
     # The compiler makes each basic block of this build call steps.c.
-    add_library(ae-${queue}-counted OBJECT counted.c)
-    ae_configure(ae-${queue}-counted ${queue} epoll)
+    add_variant(ae-${queue}-counted counted.c ${queue} epoll)
     target_compile_options(ae-${queue}-counted PRIVATE -O1 -fsanitize-coverage=trace-pc)
-    target_include_directories(ae-${queue}-counted PRIVATE "${AE_INCLUDE_DIR}")
 endforeach()
 set(queues_of_tuning heap wheel)
 
@@ -27,6 +21,6 @@ foreach(suite IN LISTS suites)
         set(queues_of_${suite} ${queues})
     endif()
     foreach(queue IN LISTS queues_of_${suite})
-        add_suite(${suite}-${queue} ${suite}.c steps.c $<TARGET_OBJECTS:ae-${queue}-counted>)
+        add_suite(${suite}-${queue} SOURCES ${suite}.c steps.c LINK ae-${queue}-counted LABELS short)
     endforeach()
 endforeach()

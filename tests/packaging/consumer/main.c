@@ -17,7 +17,7 @@ static void onReadable(aeEventLoop *loop, int fd, void *data, int mask) {
 
 int main(void) {
     int fds[2];
-#ifdef AE_API_2_4
+#ifdef AE_SETSIZE /* the dialect of Redis 2.4 */
     aeEventLoop *loop = aeCreateEventLoop();
 #else
     aeEventLoop *loop = aeCreateEventLoop(64);

@@ -1,4 +1,4 @@
-/* Names that hosts already use. With AE_INCLUDE_MONOTONIC_H they are in scope in all of ae.c. */
+/* Names that hosts already use. In Redis 7's dialect they are in scope in all of ae.c. */
 #ifndef HOST_MONOTONIC_H
 #define HOST_MONOTONIC_H
 
@@ -9,6 +9,8 @@ typedef struct HostType {
 extern HostType list, listNode, listCreate, listInsert, listRemove, listNext;
 extern HostType dict, dictEntry, dictCreate, dictFind;
 extern HostType zslCreate, zslInsert, zslDelete, zslRandomLevel;
-extern HostType zmalloc, zrealloc, zfree, mstime, monotime, monotonicInit, getMonotonicUs;
+extern HostType zmalloc, zrealloc, zfree, mstime, monotime, getMonotonicUs;
+
+const char *monotonicInit(void);
 
 #endif

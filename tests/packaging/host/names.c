@@ -7,4 +7,8 @@ long long aeTimer = -1; /* as in its module.c */
 HostType list, listNode, listCreate, listInsert, listRemove, listNext;
 HostType dict, dictEntry, dictCreate, dictFind;
 HostType zslCreate, zslInsert, zslDelete, zslRandomLevel;
-HostType zmalloc, zrealloc, zfree, mstime, monotime, monotonicInit, getMonotonicUs;
+HostType zmalloc, zrealloc, zfree, mstime, monotime, getMonotonicUs;
+
+const char *monotonicInit(void) {
+    return "test";
+}
