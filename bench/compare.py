@@ -1,79 +1,83 @@
 """bench/compare: the figures that differ between two runs by more than the noise."""
 
-from collections import Counter
+import itertools
 from pathlib import Path
-from typing import Optional, Sequence
+from typing import Iterator, Sequence
+
+from tabulate import tabulate
 
 from driver import text
-from driver.command import Parser, Problem, run_command
+from driver.command import Parser, Problem, run_command, say
 from driver.metrics import COUNT_METRICS
-from driver.ranking import FEWEST_REPETITIONS, Verdict, judge_across_runs
-from driver.results import Row, comparable, read_json, read_rows
+from driver.ranking import FEWEST_REPETITIONS, Verdict, group_by, judge_across_runs
+from driver.results import Row, read_json, read_rows
 
 Pair = tuple[Row, Row]  # from A and from B
+HEADER = ["workload", "engine", "metric", "conditions", "timers", "A", "B", "change"]
+FACTS = ("cpu", "cores", "kernel", "compiler", "flags", "peers", "preset", "counts")
 
 
-def change(old: Row, new: Row) -> Optional[str]:
-    if old.ok != new.ok:
-        return f"now {text.figure(new)}" if old.ok else f"no longer {text.figure(old)}"
+def pairs_of(a: Sequence[Row], b: Sequence[Row]) -> Iterator[Pair]:
+    """An engine's tuning must be the same only where a run has both builds."""
+    old, new = (group_by(rows, lambda row: (row.setting, row.engine)) for rows in (a, b))
+    for key, builds in old.items():
+        pairs = list(itertools.product(builds, new.get(key, [])))
+        yield from (pair for pair in pairs if len(pairs) == 1 or pair[0].name == pair[1].name)
+
+
+def change(old: Row, new: Row) -> str:
+    if old.ok != new.ok or old.broken != new.broken:
+        return f"now {text.figure(new)}" if not new.ok else f"no longer {text.figure(old)}"
     verdict, ratio, *_ = judge_across_runs(new, old)
     if verdict == Verdict.AHEAD:
         return f"{text.ratio(ratio)} better" if ratio else "better"
     if verdict == Verdict.BEHIND:
         return f"{text.ratio(1 / ratio)} worse" if ratio else "worse"
-    return None
-
-
-def print_differences_of_machines(folders: Sequence[Path]) -> None:
-    a, b = (read_json(folder / "machine.json") for folder in folders)
-    for name in ("cpu", "cores", "kernel", "compiler", "flags", "peers", "preset", "counts"):
-        if name in a and name in b and a[name] != b[name]:
-            print(f"The runs differ in {name}: {a[name]} against {b[name]}.")
+    return ""
 
 
 def print_changes(pairs: Sequence[Pair]) -> None:
-    lines = [["workload", "engine", "metric", "conditions", "timers", "A", "B", "change"]]
+    lines = []
     for old, new in pairs:
         if verdict := change(old, new):
-            conditions = "; ".join(text.conditions(old.setting))
-            label = [old.workload, old.name, f"{old.metric} ({old.unit})", conditions]
-            lines.append([*label, f"{old.timers:,}", text.figure(old), text.figure(new), verdict])
-    if len(lines) > 1:
-        print(text.table(lines, left=4), end="\n\n")
-    print(f"{len(lines) - 1} of {len(pairs)} shared figures changed by more than the noise.")
+            engine = " to ".join(dict.fromkeys([old.name, new.name]))
+            case = [f"{old.metric} ({old.unit})", "; ".join(text.conditions(old.setting))]
+            figures = [f"{old.timers:,}", text.figure(old), text.figure(new)]
+            lines.append([old.workload, engine, *case, *figures, verdict])
+    if lines:
+        align = ["left"] * 4 + ["right"] * 3 + ["left"]
+        say(tabulate(lines, HEADER, "plain", colalign=align, disable_numparse=True) + "\n")
+    say(f"{len(lines)} of {len(pairs)} shared figures changed by more than the noise.")
     if level := sum(judge_across_runs(*pair).verdict == Verdict.LEVEL for pair in pairs):
-        print(f"{level} are shown to be level.")
-    if thin := sum(
-        0 < min(old.repetitions, new.repetitions) < FEWEST_REPETITIONS
-        for old, new in pairs
-        if old.metric not in COUNT_METRICS
-    ):
-        print(f"{thin} have too few repetitions to judge.")
+        say(f"{level} are shown to be level.")
+    rounds = [min(a.repetitions, b.repetitions) for a, b in pairs if a.metric not in COUNT_METRICS]
+    if thin := sum(0 < count < FEWEST_REPETITIONS for count in rounds):
+        say(f"{thin} have too few repetitions to judge.")
 
 
 def main() -> int:
     parser = Parser(prog="bench/compare", description="Says what changed from run A to run B.")
     parser.add_argument("folders", metavar="DIR", type=Path, nargs=2, help="a results folder")
     folders = parser.parse_args().folders
-    a, b = ({(row.setting, row.name): row for row in read_rows(folder)} for folder in folders)
-    pairs = [(a[key], b[key]) for key in a if key in b]
-    if not pairs:
+    a, b = map(read_rows, folders)
+    if not (pairs := list(pairs_of(a, b))):
         raise Problem(
             "the two runs have no figure in common: each needs the same workload, engine, size, "
-            "distribution, load and tuning in both"
+            "distribution and load in both"
         )
 
-    print_differences_of_machines(folders)
-    if alike := [pair for pair in pairs if comparable(*pair)]:
-        print_changes(alike)
-    if unlike := Counter(old.workload for old, new in pairs if not comparable(old, new)):
-        older = "A" if pairs[0][0].format < pairs[0][1].format else "B"
-        print(
-            f"{sum(unlike.values())} figures are not comparable: {older} is by an earlier method, "
-            f"which measured {text.listed(list(unlike))} in another way."
-        )
+    old, new = (read_json(folder / "machine.json") for folder in folders)
+    for name in FACTS:
+        if name in old and name in new and old[name] != new[name]:
+            say(f"The runs differ in {name}: {old[name]} against {new[name]}.")
+    print_changes(pairs)
     if len(a) + len(b) > 2 * len(pairs):
-        print(f"{len(a) - len(pairs)} figures are only in A, and {len(b) - len(pairs)} only in B.")
+        say(f"{len(a) - len(pairs)} figures are only in A, and {len(b) - len(pairs)} only in B.")
+    if a[0].format != b[0].format:
+        say(
+            f"The runs differ in method: A has format {a[0].format}, and B format {b[0].format}. "
+            "So a change may come from the benchmark, and not from the engine."
+        )
     return 0
 
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Optional, Sequence
 
 from driver import harness, summary, text
-from driver.build import ROOT, build_harness
-from driver.command import Problem, run_command, say
+from driver.build import build_harness
+from driver.catalogue import WORKLOADS
+from driver.command import INTERRUPTED, Problem, run_command, say
 from driver.folder import results_folder
-from driver.machine import describe_machine, raise_descriptor_limit
+from driver.machine import describe_machine, describe_tree, raise_descriptor_limit
 from driver.measure import Run
-from driver.options import parse_options
+from driver.options import parse_options, record
 from driver.plan import Group, plan
 from driver.results import FORMAT_VERSION, write_json
+from driver.structures import ROOT
 from driver.trace import read_trace
-
-INTERRUPTED = 130
 
 
 def interrupt(*_: object) -> None:
@@ -29,20 +29,20 @@ def interrupt(*_: object) -> None:
 
 def measure_all(run: Run, groups: Sequence[Group]) -> Optional[BaseException]:
     """Returns what stopped it early, once there is something to keep."""
-    start, redraws = time.monotonic(), sys.stdout.isatty()
+    start = time.monotonic()
     try:
         for index, group in enumerate(groups):
             name = group.setting.workload
             line = f"{time.monotonic() - start:4.0f} s  case {index + 1} of {len(groups)}: {name}"
-            if redraws or index == 0 or name != groups[index - 1].setting.workload:
-                say(f"\r{line}\033[K" if redraws else f"{line}\n", end="")
+            if sys.stdout.isatty():
+                say(f"{line}\033[K", end="\r")
+            elif index == 0 or name != groups[index - 1].setting.workload:
+                say(line)
             run.measure(group)
     except (KeyboardInterrupt, Problem) as stop:
         if not run.rows:
             raise
         return stop
-    finally:
-        say("\r\033[K" * redraws, end="")
     return None
 
 
@@ -57,6 +57,20 @@ def draw(folder: Path) -> "subprocess.CompletedProcess[str]":
     )
 
 
+def print_summary(run: Run, groups: Sequence[Group], drawn: str) -> None:
+    """`drawn` has the answer if the first workload ran, and then the advice and the paths."""
+    if any(row.workload == next(iter(WORKLOADS)) for row in run.rows):
+        answer, _, drawn = drawn.strip().partition("\n\n")
+        say(f"\n{answer}")
+    side = {group.setting._replace(metric="") for group in groups if group.side}
+    shown = [row for row in run.rows if row.setting._replace(metric="") not in side]
+    for table in summary.tables(shown):
+        say(f"\n{table}")
+    if run.trace and run.trace.cut_off:
+        say(f"\n{run.trace.name} was cut off in recording: the replay covers only its start.")
+    say(f"\n{drawn.strip()}")
+
+
 def main() -> int:
     options = parse_options()
     groups, notes = plan(options)
@@ -66,37 +80,37 @@ def main() -> int:
         if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
             signal.signal(ending, interrupt)
 
+    tree = describe_tree()  # before the results can count as a change
     with results_folder(options.out, "trace" if trace else options.preset) as folder:
-        names = dict.fromkeys(group.setting.workload for group in groups)
-        say(f"To measure: {text.listed(list(names))}.")
+        say(f"To measure: {text.listed([*{group.setting.workload: 0 for group in groups}])}.")
         for note in notes:
             say(f"Note on {note}.")
         with_counts = any(group.counts for group in groups)
         build_harness(with_counts)
-        machine = {"format": FORMAT_VERSION} | describe_machine()
-        machine |= {"preset": options.preset, "seed": options.seed, "options": options.record()}
+        engines = {entry.engine: 0 for group in groups for entry in group.entries}
+        tree["sources"] = {it.name: it.source_hash() for it in engines if it.folder}
+        run = Run(folder, options.seed, trace)
+        run.prepare(groups)
+        machine = {"format": FORMAT_VERSION} | describe_machine() | tree
+        machine |= {"preset": options.preset, "seed": options.seed, "options": record(options)}
         machine |= {"notes": notes} | ({"counts": harness.GEOMETRY} if with_counts else {})
         write_json(folder / "machine.json", machine | {"complete": False})
-        run, start = Run(folder, options.seed, trace), time.monotonic()
+        start = time.monotonic()
         stop = measure_all(run, groups)
         machine |= {"seconds": round(time.monotonic() - start), "complete": not stop}
         write_json(folder / "machine.json", machine)
         if run.native:
             write_json(folder / "benchmark.json", run.native)
 
-    for table in summary.tables(run.shown):
-        say(f"\n{table}")
-    if trace and trace.cut_off:
-        say(f"\n{trace.name} was cut off while it was recorded: the replay covers only its start.")
     # Ctrl-C also ends a program that reads standard output.
     stream = sys.stderr if stop and not isinstance(stop, Problem) else sys.stdout
     say(f"\n{'Interrupted. What was finished' if stop else 'Results'}: {folder}", stream=stream)
     drawn = draw(folder)
-    say(drawn.stdout, end="")  # the recommendation, and the report's path
+    print_summary(run, groups, drawn.stdout)
     if isinstance(stop, Problem):
         raise stop
     say(drawn.stderr, end="", stream=sys.stderr)
-    return INTERRUPTED if stop else drawn.returncode
+    return INTERRUPTED if stop else drawn.returncode or int(bool(run.broken))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """What the commands share: a problem is one line on standard error, not a traceback."""
 
 import argparse
-import io
 import os
 import sys
 from typing import Callable, NoReturn, Optional, TextIO
+
+INTERRUPTED = 130
 
 
 class Problem(Exception):
@@ -26,18 +27,15 @@ def say(text: str, end: str = "\n", stream: Optional[TextIO] = None) -> None:
 
 
 def run_command(name: str, main: Callable[[], int]) -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # the locale may lack µ, or a user's letters
-        sys.stdout.reconfigure(errors="replace")
     try:
         sys.exit(main())
     except Problem as problem:
         cause = str(problem)
     except OSError as error:
-        cause = error.strerror or str(error)
-        cause = f"{error.filename}: {cause}" if error.filename else cause
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except MemoryError:
         cause = "there is not enough memory"
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
     say(f"{name}: {cause}", stream=sys.stderr)
     sys.exit(2)

@@ -6,9 +6,9 @@ import itertools
 from pathlib import Path
 from typing import Iterator, Optional
 
-from .build import ROOT
 from .command import Problem
 from .results import write_rows
+from .structures import ROOT
 
 FILES = ("results.csv", "machine.json", "benchmark.json", "trace.json", "report.html")
 

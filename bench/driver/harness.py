@@ -10,12 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Optional, Sequence
 
-from .build import COUNTER, HARNESS
+from .build import COUNTER, HARNESS, module_of
 from .command import Problem
+from .plan import Entry, Group
+from .quantities import parts
 from .trace import Trace
 
 Message = dict[str, Any]
 
+CORES = len(os.sched_getaffinity(0))  # those that this run may use
 # Almost empty: google-benchmark, the peers and malloc all take settings from variables. Its size
 # would also move the stack, and with it the simulated misses.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"}
@@ -33,29 +36,58 @@ EVENTS = {
     "cache_misses[count]": ("ILmr", "DLmr", "DLmw"),
     "branch_misses[count]": ("Bcm", "Bim"),
 }
-NO_MEMORY = (3, -signal.SIGKILL)  # the counter's own status, and the kernel's way
+COUNTER_ENDINGS = {3: "memory", -signal.SIGKILL: "memory", 4: "wrong"}
 
 
-def call(command: Sequence[Any], request: Message, allow: Sequence[int] = (), **how: Any) -> str:
-    """Returns what it printed, or nothing if it failed with a status that is allowed."""
+def request_for(group: Group, seed: int, first_round: int) -> Message:
+    def entry_for(entry: Entry) -> Message:
+        engine, label, tuning, rounds, _ = entry
+        module = {"module": str(module_of(engine, tuning))} if engine.folder else {}
+        how = {"tuning": tuning, "calls": group.calls(entry), "repetitions": rounds}
+        return {"engine": engine.name, "label": label} | how | module
+
+    setting = {key: value for key, value in group.setting._asdict().items() if value != ""}
+    keys = "kind", "stopped", "low_ns", "high_ns", "after_low_ns", "after_high_ns"
+    mix = [(it.kind, it.stopped, *it.delay, *(it.after or ())) for it in parts(group.setting.mix)]
+    return setting | {
+        "name": "/".join(v if isinstance(v, str) else f"{k}:{v}" for k, v in setting.items() if v),
+        "connections": group.setting.sockets,
+        "mix": [dict(zip(keys, values)) for values in mix],
+        "engines": [entry_for(entry) for entry in group.entries],
+        "repetitions": max(entry.rounds for entry in group.entries),
+        "first_round": first_round,
+        "seconds": group.seconds,
+        "budget": group.limit,
+        "seed": seed,
+    }
+
+
+def call(command: Sequence[Any], request: Message, **how: Any) -> tuple[int, str]:
+    """Returns the exit status, and what the program printed or else why it failed."""
     how = {"env": ENVIRONMENT, "input": json.dumps(request), "errors": "replace"} | how
     done = subprocess.run(command, capture_output=True, **how)
-    if (status := done.returncode) and status not in allow:
-        ending = signal.strsignal(-status) if status < 0 else f"status {status}"
-        raise Problem(done.stderr.strip() or f"the harness ended with {ending}")
-    return "" if status else str(done.stdout)
+    ending = signal.strsignal(-done.returncode) if done.returncode < 0 else done.returncode
+    cause = done.stderr.strip() or f"the harness ended with {ending}"
+    return done.returncode, cause if done.returncode else done.stdout
+
+
+def ask_harness(argument: str, request: Message, **how: Any) -> list[Message]:
+    status, output = call([HARNESS, argument], request, **how)
+    if status:
+        raise Problem(output)
+    return [json.loads(line) for line in output.split("\n") if line]
 
 
 def measure(request: Message, trace: Optional[Trace]) -> list[Message]:
     """The harness's messages, and last {"native": google-benchmark's own output}."""
-    with open(os.memfd_create("native")) as native:  # a full disk cannot cut it short
+    with open(os.memfd_create("native"), errors="replace") as native:  # safe from a full disk
         files = [native.fileno(), *([trace.packed.fileno()] if trace else [])]
         rows = {"AE_BENCH_ROWS": f"/proc/self/fd/{files[1]}"} if trace else {}
-        command = [HARNESS, f"--benchmark_out=/proc/self/fd/{files[0]}"]
-        lines = call(command, request, pass_fds=files, env=ENVIRONMENT | rows).splitlines()
+        out = f"--benchmark_out=/proc/self/fd/{files[0]}"
+        messages = ask_harness(out, request, pass_fds=files, env=ENVIRONMENT | rows)
         output = json.load(native)
     output["context"] |= {"executable": HARNESS.name, "host_name": ""}  # results get published
-    return [*map(json.loads, lines), {"native": output}]
+    return [*messages, {"native": output}]
 
 
 def totals_in(dump: Path) -> dict[str, int]:
@@ -71,14 +103,16 @@ def totals_in(dump: Path) -> dict[str, int]:
 def count_one(request: Message, entry: Message) -> Message:
     command = [shutil.which("valgrind") or "valgrind", *CALLGRIND, COUNTER]
     with tempfile.TemporaryDirectory() as folder:
-        if not (calls := call(command, request | {"engines": [entry]}, NO_MEMORY, cwd=folder)):
-            return entry | {"status": "memory"}
+        status, output = call(command, request | {"engines": [entry]}, cwd=folder)
+        if status:
+            cause = f"it crashed: {signal.strsignal(-status)}" if status < 0 else output
+            return entry | {"status": COUNTER_ENDINGS.get(status, "failed"), "cause": cause}
         full, empty = totals_in(Path(folder, "dump.1")), totals_in(Path(folder, "dump.2"))
-    figures = {key: max(0, full[key] - empty[key]) / int(calls) for key in EVENTS}
-    return entry | {"status": "ok", "figures": figures | {"samples[count]": int(calls)}}
+    figures = {key: max(0, full[key] - empty[key]) / int(output) for key in EVENTS}
+    return entry | {"status": "ok", "figures": figures | {"samples[count]": int(output)}}
 
 
 def count(request: Message) -> list[Message]:
     """As `measure`, under callgrind. Counts do not depend on load, so engines run side by side."""
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         return list(pool.map(lambda entry: count_one(request, entry), request["engines"]))

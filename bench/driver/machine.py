@@ -1,8 +1,6 @@
 """The machine: describing it for machine.json, and making room on it for a run."""
 
 import datetime
-import json
-import os
 import platform
 import re
 import resource
@@ -11,40 +9,43 @@ from pathlib import Path
 from typing import Any, Iterable
 
 from . import harness
-from .build import BUILD, HARNESS, ROOT
+from .build import HARNESS
 from .catalogue import WORKLOADS
 from .command import Problem
 from .engines import PEERS
 from .results import Setting
+from .structures import ROOT
 
 
-def commit() -> str:
-    if not (ROOT / ".git").exists():  # a source package
-        return "unknown"
-    command = ["git", "-C", str(ROOT), "describe", "--always", "--dirty", "--abbrev=12"]
-    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or "unknown"
+def describe_tree() -> dict[str, Any]:
+    def git(*arguments: str) -> str:
+        done = subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, errors="replace")
+        return done.stdout.strip()
+
+    if not (ROOT / ".git").exists() or not (commit := git("rev-parse", "--short=12", "HEAD")):
+        return {"commit": "unknown", "uncommitted": None}  # as in a source package
+    return {"commit": commit, "uncommitted": bool(git("status", "--porcelain"))}
 
 
 def describe_machine() -> dict[str, Any]:
-    described = json.loads(harness.call([HARNESS, "--describe"], {}))
-    compiler, flags = (BUILD / "bench" / "toolchain.txt").read_text().splitlines()
+    (described,) = harness.ask_harness("--describe", {})
+    compiler, flags = (HARNESS.parent / "toolchain.txt").read_text().splitlines()
     model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return {
         "date": datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
         "cpu": model[1] if model else platform.machine(),
-        "cores": len(os.sched_getaffinity(0)),  # those that this run may use
+        "cores": harness.CORES,
         "kernel": f"{platform.system()} {platform.release()}",
         "compiler": compiler,
         "flags": flags,
-        "commit": commit(),
         "peers": {name: described["engines"][name] for name in PEERS},
         **{name: round(value, 1) for name, value in described.items() if name.endswith("_ns")},
     }
 
 
 def raise_descriptor_limit(settings: Iterable[Setting]) -> None:
-    """Both ends of a socket are in one process, unless each is a client's connection."""
-    needed = 64 + max(it.sockets * (2 - WORKLOADS[it.workload].socket_each) for it in settings)
+    """Both ends of a socket are in one process, unless it is a client's connection."""
+    needed = 128 + max(it.sockets * (2 - WORKLOADS[it.workload].serves) for it in settings)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if hard < needed:
         raise Problem(

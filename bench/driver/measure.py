@@ -3,20 +3,21 @@
 import itertools
 import math
 import time
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import quantiles
 from typing import Any, Iterator, Optional, Sequence
 
-from . import harness
-from .catalogue import WORKLOADS
-from .command import Problem
-from .engines import is_ours, original
+from . import harness, text
+from .build import build_module
+from .catalogue import CHECK, WORKLOADS
+from .command import Problem, say
+from .engines import COPY
 from .metrics import metric
 from .plan import Entry, Group
-from .quantities import parts
 from .ranking import Verdict, judge, ranked
-from .results import Row, write_json, write_rows
+from .results import Row, Setting, write_json, write_rows
 from .trace import Trace
 
 SAMPLES = "samples[count]"
@@ -33,55 +34,52 @@ class Outcome:
     status: str = "ok"
     reason: str = ""
 
-    def add(self, message: dict[str, Any]) -> None:
-        if message["status"] == "ok":
-            self.rounds.append(message["figures"])
-        else:
-            self.status = "cut"
-            self.reason = "memory" if message["status"] == "memory" else message["cause"]
-
     def values(self, key: str) -> tuple[float, ...]:
-        return tuple(figures[key] for figures in self.rounds if key in figures)
+        return tuple(it[key] for it in self.rounds if key in it and self.status == "ok")
+
+
+def headline_row(group: Group, outcome: Outcome) -> Row:
+    unit = "count" if group.counts else WORKLOADS[group.setting.workload].unit
+    return row_of(group, outcome, f"{group.setting.metric}[{unit}]")
 
 
 def row_of(group: Group, outcome: Outcome, key: str) -> Row:
-    name, unit = key.rstrip("]").split("[")
-    values = outcome.values(key) if outcome.status == "ok" else ()
+    (name, unit), entry, values = key.rstrip("]").split("["), outcome.entry, outcome.values(key)
     # Of fewer than three values, the quartiles would lie outside them.
     low, median, high = quantiles(values if len(values) > 2 else (values or (math.nan,)) * 2)
     return Row(
-        **group.setting._replace(metric=name)._asdict(),
-        engine=outcome.entry.engine,
-        tuning=outcome.entry.tuning,
+        **group.setting._replace(metric=entry.beside or name)._asdict(),
+        engine=entry.label,
+        kind=entry.engine.kind if entry.label == entry.engine.name else "copy",
+        tuning=entry.tuning,
         unit=unit,
         median=median,
         low=low,
         high=high,
         repetitions=len(values),
         rounds=values,
-        samples=round(sum(outcome.values(SAMPLES))) if values else 0,
+        samples=round(sum(outcome.values(SAMPLES))),
         status=outcome.status,
         reason=outcome.reason,
         limit_s=group.limit,
     )
 
 
-def rows_of(group: Group, outcomes: Sequence[Outcome]) -> Iterator[Row]:
-    """An engine without figures gets a row for each metric that others of its kind have."""
-    for outcome in outcomes:
-        kin = [it for it in outcomes if is_ours(it.entry.engine) == is_ours(outcome.entry.engine)]
-        models = [outcome] if outcome.status == "ok" else kin
-        keys = [key for it in models for figures in it.rounds for key in figures if key != SAMPLES]
-        for key in dict.fromkeys([group.headline, *keys]):
+def rows_of(group: Group, outcome: Outcome) -> Iterator[Row]:
+    yield (headline := headline_row(group, outcome))
+    if headline.ok and not outcome.entry.beside:
+        for key in dict.fromkeys(key for it in outcome.rounds for key in it if key != SAMPLES):
             row = row_of(group, outcome, key)
-            # A percentile that had too few samples in some round is left out.
-            if not (metric(row.metric).percentile and 0 < row.repetitions < len(outcome.rounds)):
+            # A percentile is left out if it had too few samples in some round.
+            partial = metric(row.metric).percentile and row.repetitions < headline.repetitions
+            if row.metric != headline.metric and not partial:
                 yield row
 
 
 def undecided(group: Group, outcomes: Sequence[Outcome]) -> list[Outcome]:
     """Those that leave the answer open, so that they need more rounds."""
-    rows = [row_of(group, outcome, group.headline) for outcome in outcomes]
+    outcomes = [it for it in outcomes if it.status == "ok" and not it.entry.beside]
+    rows = [headline_row(group, outcome) for outcome in outcomes]
     found: list[Row] = []
     if WORKLOADS[group.setting.workload].panel:
         for pair in itertools.combinations(rows, 2):
@@ -89,29 +87,10 @@ def undecided(group: Group, outcomes: Sequence[Outcome]) -> list[Outcome]:
             if verdict == Verdict.NOISY and low and high and max(high, 1 / low) >= LARGE_RATIO:
                 found += pair
     else:  # the answer is which queue to use, and how it stands to each other engine
-        for best in ranked(row for row in rows if is_ours(row.engine))[:1]:
+        for best in ranked(row for row in rows if row.ours)[:1]:
             rivals = [r for r in rows if r is not best and judge(best, r).verdict == Verdict.NOISY]
             found = rivals and [best, *rivals]
     return [outcome for outcome, row in zip(outcomes, rows) if row in found]
-
-
-def request_for(group: Group, seed: int, first_round: int) -> dict[str, Any]:
-    """As the harness reads it."""
-    request = {key: value for key, value in group.setting._asdict().items() if value != ""}
-    return request | {
-        "name": "/".join(v if isinstance(v, str) else f"{k}:{v}" for k, v in request.items() if v),
-        "mix": [part._asdict() for part in parts(group.setting.mix)],
-        "engines": [
-            {"engine": original(name), "label": name, "tuning": tuning, "repetitions": rounds}
-            | ({"metrics": [group.setting.metric]} if only_cost else {})
-            for name, tuning, rounds, only_cost in group.entries
-        ],
-        "repetitions": max(entry.rounds for entry in group.entries),
-        "first_round": first_round,
-        "seconds": group.seconds,
-        "budget": group.limit,
-        "seed": seed,
-    }
 
 
 class Run:
@@ -119,47 +98,79 @@ class Run:
         self.folder, self.seed, self.trace = folder, seed, trace
         self.spare = 0.0  # what one group leaves of its spare seconds goes to the next
         self.rows: list[Row] = []
-        self.shown: list[Row] = []  # those that are not of a side sweep
         self.native: dict[str, Any] = {}  # google-benchmark's output, of all groups
         self.peak = 0  # the most timers that wait at once in the trace
-        self.cuts: dict[object, str] = {}  # by curve, the reason
+        self.timed_out: dict[object, str] = {}  # by curve, the reason
+        self.broken: dict[str, tuple[str, str]] = {}  # by label, the status and its cause
+
+    def disqualify(self, entry: Entry, status: str, cause: str) -> None:
+        if (name := entry.engine.name) not in self.broken:
+            self.broken[name] = status, " ".join(cause.split())[:300]
+            say(f"{name}: {status}, and left out: {self.broken[name][1]}")
+
+    def prepare(self, groups: Sequence[Group]) -> None:
+        """Builds each structure, and checks it against a model."""
+        entries = [it for group in groups for it in group.entries if it.engine.folder]
+        builds = list({Entry(it.engine, it.engine.name, it.tuning, 1): 0 for it in entries})
+        with ThreadPoolExecutor(harness.CORES) as pool:
+            errors = list(pool.map(lambda it: build_module(it.engine, it.tuning), builds))
+        for entry, error in zip(builds, errors):
+            if error:
+                self.disqualify(entry, "failed", f"it does not compile: {error}")
+        check = Group(Setting(CHECK, "", "model", timers=2000), builds, limit=20)
+        outcomes = [Outcome(entry) for entry in builds]
+        self.run_rounds(check, outcomes)
+        for outcome in outcomes:
+            if outcome.status != "ok":
+                self.disqualify(outcome.entry, "failed", "it did not finish the check")
+        self.native = {}
 
     def measure(self, group: Group) -> None:
-        """Sizes come in rising order, and an engine that was cut is not tried at a larger one."""
-        if self.trace:  # only a backstop: the replay cuts a slow engine by its pace
+        """Sizes come in rising order, and an engine that timed out is not tried at a larger one."""
+        if self.trace:  # only a backstop: the replay stops a slow engine by its pace
             group = group._replace(limit=group.limit + 20 + round(30e-6 * self.trace.rows))
-        outcomes = {(group.setting.without_size(), *it[:2]): Outcome(it) for it in group.entries}
-        for curve in outcomes.keys() & self.cuts.keys():
-            outcomes[curve].status, outcomes[curve].reason = "skipped", self.cuts[curve]
+        curve = group.setting.without_size()
+        outcomes = {(curve, it._replace(rounds=0)): Outcome(it) for it in group.entries}
+        for key in outcomes.keys() & self.timed_out.keys():
+            outcomes[key].status, outcomes[key].reason = "skipped", self.timed_out[key]
         running = [outcome for outcome in outcomes.values() if outcome.status == "ok"]
         self.run_rounds(group, running)
-        if group.spare:
-            self.add_rounds(group, running)
-        for curve, outcome in outcomes.items():
-            if outcome.status == "cut" and outcome.reason != "busy":
-                self.cuts[curve] = outcome.reason
-
-        sized = group.setting._replace(timers=self.peak or group.setting.timers)
-        rows = list(rows_of(group._replace(setting=sized), list(outcomes.values())))
-        write_rows(self.folder, self.rows + rows)
-        self.rows += rows
-        self.shown += [] if group.side else rows
-
-    def add_rounds(self, group: Group, outcomes: Sequence[Outcome]) -> None:
-        """An engine that sits some out stays out, so that one index always means one round."""
         self.spare += group.spare
-        for _ in range(MOST_ADDITIONS):
+        # An engine that sits some rounds out stays out, so that one index always means one round.
+        for _ in range(MOST_ADDITIONS if group.spare else 0):
             start = time.monotonic()
-            outcomes = undecided(group, outcomes) if self.spare > 0 else []
-            self.run_rounds(group, outcomes)
+            running = undecided(group, running) if self.spare > 0 else []
+            self.run_rounds(group, running)
             self.spare -= time.monotonic() - start
+        for key, outcome in outcomes.items():
+            if outcome.status == "cut" and outcome.reason != "busy":
+                self.timed_out[key] = outcome.reason
+
+        group = group._replace(
+            setting=group.setting._replace(timers=self.peak or group.setting.timers)
+        )
+        rows = self.rows + [row for it in outcomes.values() for row in rows_of(group, it)]
+        rows = [self.voided(row) for row in rows]
+        write_rows(self.folder, rows)
+        self.rows = rows
+
+    def voided(self, row: Row) -> Row:
+        """An engine that is wrong or fails in one case keeps no figure in any."""
+        name = row.engine.removesuffix(COPY) if row.kind == "copy" else row.engine
+        if name not in self.broken:
+            return row
+        status, cause = self.broken[name]
+        row = replace(row, median=math.nan, low=math.nan, high=math.nan, rounds=(), repetitions=0)
+        return replace(row, status=status, cause=cause, reason="", samples=0)
 
     def run_rounds(self, group: Group, outcomes: Sequence[Outcome]) -> None:
-        if not outcomes:
+        for outcome in outcomes:
+            outcome.status = self.broken.get(outcome.entry.engine.name, [outcome.status])[0]
+        if not (outcomes := [outcome for outcome in outcomes if outcome.status == "ok"]):
             return
         group = group._replace(entries=[outcome.entry for outcome in outcomes])
-        by_name = {(it.entry.engine, it.entry.tuning): it for it in outcomes}
-        answers = 0
+        by_name = {(it.entry.label, it.entry.tuning, group.calls(it.entry)): it for it in outcomes}
+        turns = 0
         for message in self.messages(group, first_round=len(outcomes[0].rounds)):
             if "native" in message:
                 self.native.setdefault("context", message["native"]["context"])
@@ -169,11 +180,25 @@ class Run:
                 known = {"file": Path(self.trace.name).name, "cut_off": self.trace.cut_off}
                 write_json(self.folder / "trace.json", message["trace"] | known)
             else:
-                by_name[message["label"], message["tuning"]].add(message)
-                answers += 1
-        if answers != (asked := sum(entry.rounds for entry in group.entries)):
-            raise Problem(f"the harness ran {answers} of {asked} turns of {group.setting.workload}")
+                outcome = by_name[message["label"], message["tuning"], message["calls"]]
+                self.note_turn(group.setting, outcome, message)
+                turns += 1
+        if turns != (asked := sum(entry.rounds for entry in group.entries)):
+            raise Problem(f"the harness ran {turns} of {asked} turns of {group.setting.workload}")
+
+    def note_turn(self, setting: Setting, outcome: Outcome, turn: harness.Message) -> None:
+        if turn["status"] == "ok":
+            outcome.rounds.append(turn["figures"])
+        elif turn["status"] in ("wrong", "failed"):
+            case = f"{setting.workload} with {text.timers(self.peak or setting.timers)}"
+            case = "the check against a model" if setting.workload == CHECK else case
+            outcome.status = turn["status"]
+            self.disqualify(outcome.entry, turn["status"], f"in {case}, {turn['cause']}")
+        else:
+            outcome.status = "cut"
+            outcome.reason = "memory" if turn["status"] == "memory" else turn["cause"]
 
     def messages(self, group: Group, first_round: int) -> list[harness.Message]:
-        request = request_for(group, self.seed, first_round)
-        return harness.count(request) if group.counts else harness.measure(request, self.trace)
+        request = harness.request_for(group, self.seed, first_round)
+        trace = self.trace if WORKLOADS[group.setting.workload].replay else None
+        return harness.count(request) if group.counts else harness.measure(request, trace)

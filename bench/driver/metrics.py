@@ -28,6 +28,9 @@ def percentiles(family: str, what: str, thousandth: str = "p99.9") -> dict[str, 
 
 METRICS = {
     "cost": Metric("mean time", "The mean time of one operation."),
+    "cost_start": Metric(
+        "aeTimerStart", "The mean time with aeTimerStart, which reads the clock in each call."
+    ),
     "cost_ids": Metric("ids", "The mean time with ids and the loop's cached clock."),
     "cost_owned": Metric("caller-owned", "The mean time with timers that the caller owns."),
     "cost_classic": Metric(
@@ -49,6 +52,7 @@ METRICS = {
     "part_timers": Metric("timers", "Time in a pass spent on timers.", plotted=False),
     "timed_out": Metric("timed out", "The share of requests whose timeout ran.", plotted=False),
     "fired": Metric("fired", "Timers that ran: for each request, or in a trace.", plotted=False),
+    "waiting": Metric("waiting", "The mean number of timers that waited.", plotted=False),
     "stall": Metric("longest stall", "The most CPU time that a pass, or 64 calls, took."),
     "memory": Metric("memory", "The memory held, with the caller's handles or ids."),
     "memory_owned": Metric("caller-owned", "The memory held with timers that the caller owns."),
@@ -56,7 +60,8 @@ METRICS = {
     "early": Metric("early", "The share of callbacks before their deadline.", plotted=False),
     "wakeups": Metric("wake-ups", "How often in a second the loop slept and woke."),
     "cpu": Metric("CPU time", "The CPU time that the loop used in a second."),
-    "throughput": Metric("throughput", "Requests answered in a CPU second.", higher_is_better=True),
+    "throughput": Metric("throughput", "The rate of requests answered.", higher_is_better=True),
+    "busy": Metric("busy", "The share of the time that the server was working.", plotted=False),
     **percentiles("latency", "time from when a request was due to its answer"),
 }
 

@@ -1,23 +1,43 @@
 """Numbers, times, shares and mixes, as people type them. A bad one raises ArgumentTypeError."""
 
 import argparse
+import itertools
 import re
+import statistics
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
-DECIMAL = r"([0-9]{1,12}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})"
+from .sheet import reading
+
 MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000}
 NANOSECONDS = {"us": 10**3, "µs": 10**3, "ms": 10**6, "s": 10**9}
 NANOSECONDS |= {"m": 60 * 10**9, "min": 60 * 10**9, "h": 3600 * 10**9}
+
+Range = tuple[int, int]  # of nanoseconds
 
 
 class Part(NamedTuple):
     """Of a mix: a timer that each request pushes back or starts."""
 
     kind: str  # push or deadline
-    low_ns: int
-    high_ns: int
-    stopped: float  # the share of deadlines that are stopped before they run
+    delay: Range
+    stopped: float = 0  # the share of deadlines that are stopped before they run
+    after: Optional[Range] = None  # when those are stopped; None for any time before the deadline
+
+    def waiting(self, connections: int, rate: int) -> float:
+        """How many of its timers wait on average. For deadlines, that is Little's law."""
+        if self.kind == "push":
+            return connections
+        life = statistics.fmean(self.delay)
+        until_stopped = life / 2
+        if self.after:
+            pairs = itertools.product(spread_over(self.delay), spread_over(self.after))
+            until_stopped = statistics.fmean(map(min, pairs))
+        return rate * (self.stopped * until_stopped + (1 - self.stopped) * life) / 1e9
+
+
+def spread_over(ends: Range) -> list[float]:
+    return [ends[0] + (ends[1] - ends[0]) * (step + 0.5) / 100 for step in range(100)]
 
 
 def refuse(text: str, wanted: str) -> argparse.ArgumentTypeError:
@@ -25,19 +45,24 @@ def refuse(text: str, wanted: str) -> argparse.ArgumentTypeError:
 
 
 def items(text: str) -> list[str]:
-    return [item.strip().lower() for item in text.split(",") if item.strip()] or [""]
+    return [item.strip() for item in text.split(",") if item.strip()] or [""]
 
 
 def amount(text: str, units: dict[str, int]) -> Decimal:
     """Negative unless it is a number with one of the units."""
-    match = re.fullmatch(DECIMAL + " *([a-zµ%]*)", text.strip().lower())
-    return Decimal(match[1]) * units[match[2]] if match and match[2] in units else Decimal(-1)
+    match = re.fullmatch(r"([^,]{1,30}?) *([a-zµ%]*)", text.strip().lower())
+    value = reading(match[1], ".") if match else None
+    return (
+        value * units[match[2]]
+        if match and value is not None and match[2] in units
+        else -Decimal(1)
+    )
 
 
-def whole(text: str, most: int) -> int:
+def whole(text: str, most: int, least: int = 1) -> int:
     value = amount(text, MULTIPLES)
-    if not 1 <= value <= most or value % 1 or re.fullmatch(r"\d+\.\d+", text):  # 1.000 is unclear
-        raise refuse(text, f"a whole number from 1 to {most}")
+    if not least <= value <= most or value % 1 or re.fullmatch(r"\d+\.\d+", text):  # as in 1.000
+        raise refuse(text, f"a whole number from {least} to {most}")
     return int(value)
 
 
@@ -47,10 +72,10 @@ def share(text: str) -> float:
     return float(percent / 100)
 
 
-def delay(text: str) -> int:
+def delay(text: str, least: str = "1ms") -> int:
     """In nanoseconds."""
-    if not NANOSECONDS["ms"] <= (value := amount(text, NANOSECONDS)) <= 24 * NANOSECONDS["h"]:
-        raise refuse(text, "a time from 1ms to 24h with its unit (us, ms, s, min or h)")
+    if not amount(least, NANOSECONDS) <= (value := amount(text, NANOSECONDS)) <= 86400 * 10**9:
+        raise refuse(text, f"a time from {least} to 24h with its unit (us, ms, s, min or h)")
     return round(value)
 
 
@@ -60,20 +85,22 @@ def seconds(text: str) -> float:
     return value
 
 
-def seed(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,20}", text) or int(text) >= 2**64:
-        raise refuse(text, "a whole number from 0 to 2^64 - 1")
-    return int(text)
+def time_range(text: str, least: str = "1ms") -> Range:
+    ends = [delay(end, least) for end in re.split("[-–]", text, maxsplit=1)]
+    if ends[0] > ends[-1]:
+        raise refuse(text, "a range from a shorter time to a longer one")
+    return ends[0], ends[-1]
 
 
 def part(text: str) -> Part:
     kind, *rest = text.split(":")
-    if (kind, len(rest)) not in (("push", 1), ("deadline", 2)):
-        raise refuse(text, "push:DELAY or deadline:DELAY:SHARE, such as deadline:5ms-1s:99%")
-    ends = [delay(end) for end in re.split("[-–]", rest[0], maxsplit=1)]
-    if ends[0] > ends[-1]:
-        raise refuse(rest[0], "a range from a shorter time to a longer one")
-    return Part(kind, ends[0], ends[-1], share(rest[1]) if kind == "deadline" else 0)
+    if (kind, len(rest)) not in (("push", 1), ("deadline", 2), ("deadline", 3)):
+        raise refuse(text, "push:DELAY or deadline:DELAY:SHARE[:AFTER], such as deadline:1s:99%")
+    delays = time_range(rest[0])
+    after = time_range(rest[2], least="0us") if rest[2:] else None
+    if after and (after[0] >= delays[1] or after[1] > delays[1]):
+        raise refuse(rest[2], f"a time before the deadline of {rest[0]}")
+    return Part(kind, delays, share(rest[1]) if rest[1:] else 0, after)
 
 
 def parts(mix: str) -> list[Part]:
@@ -81,4 +108,4 @@ def parts(mix: str) -> list[Part]:
 
 
 def mix(text: str) -> str:
-    return ",".join(it for it in items(text.replace(" ", "")) if part(it))
+    return ",".join(it for it in items(text.replace(" ", "").lower()) if part(it))

@@ -9,7 +9,7 @@ from typing import Callable, Hashable, Iterable, NamedTuple, Optional, TypeVar
 
 from .catalogue import WORKLOADS
 from .metrics import COUNT_METRICS, metric
-from .results import Row, comparable
+from .results import Row
 from .workload import DEFAULT_RESOLUTION_NS
 
 CONFIDENCE = 0.99
@@ -30,7 +30,7 @@ class Verdict(enum.Enum):
     BEHIND = "clearly behind"
     LEVEL = "level"
     NOISY = "undecided"
-    NOT_COMPARABLE = "not comparable"  # the methods differ, or there is no figure to judge
+    NOT_COMPARABLE = "not comparable"  # there is no figure to judge
 
 
 class Judgement(NamedTuple):
@@ -108,9 +108,9 @@ def judge_by_quartiles(row: Row, other: Row) -> Judgement:
 
 def judge_without_rounds(row: Row, other: Row) -> Optional[Judgement]:
     """None if it is for the rounds to decide."""
-    if comparable(row, other) and (row.ok and other.too_slow or other.ok and row.too_slow):
+    if row.ok and other.too_slow or other.ok and row.too_slow:
         return Judgement(for_the_better_of(row, other))
-    if not (comparable(row, other) and row.ok and other.ok):
+    if not (row.ok and other.ok):
         return Judgement(Verdict.NOT_COMPARABLE)
     if row.metric in COUNT_METRICS:  # the same on every run, so they need no interval
         fewer, more = sorted((row.median, other.median))

@@ -4,18 +4,21 @@ import csv
 import io
 import json
 import math
+import re
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Iterable, NamedTuple, Union
 
 from .catalogue import WORKLOADS
 from .command import Problem
-from .sheet import Sheet, decimal_marks, reading
+from .engines import KINDS, kind_of
+from .sheet import Sheet, number
 from .workload import DEFAULT_RESOLUTION_NS, TRANSPORTS
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4  # runs of different formats also differ in method
+NEW_IN_FORMAT = {"rounds": 2, "rate": 3, "cause": 4}  # a column that shows the format
 LARGEST_FILE = 16 << 20  # a full run writes under 1 MiB
-STATUSES = ("ok", "cut", "skipped")  # an engine that was cut is skipped at the larger sizes
+STATUSES = ("ok", "cut", "skipped", "wrong", "failed")  # `cut` is shown as "timed out"
 REASONS = {
     "operation": "the operation was too slow",
     "set-up": "creating the timers beforehand was too slow",
@@ -23,6 +26,9 @@ REASONS = {
     "busy": "the machine was too busy",
     "": "it was too slow",  # format 1 does not say
 }
+CHOICES = {"status": STATUSES, "reason": REASONS, "tuning": ("on", "off")}
+CHOICES |= {"transport": TRANSPORTS, "kind": (*KINDS, "copy")}
+FORMULA = "(?='*[-=+@])"  # the start of a cell that a spreadsheet would evaluate
 
 
 class Setting(NamedTuple):
@@ -42,7 +48,7 @@ class Setting(NamedTuple):
 
     def without_size(self) -> "Setting":
         """What the points of one curve share."""
-        socket_each = self.workload in WORKLOADS and WORKLOADS[self.workload].socket_each
+        socket_each = WORKLOADS[self.workload].socket_each
         return self._replace(timers=0, sockets=0 if socket_each else self.sockets)
 
 
@@ -60,63 +66,64 @@ class Row:
     high: float
     repetitions: int
     status: str
-    active: int = 0
+    active: int = 0  # the columns from here on are optional
     resolution_ns: int = DEFAULT_RESOLUTION_NS
-    transport: str = ""  # format 2 starts here
+    transport: str = ""
     timeout_ns: int = 0
-    tuning: str = ""  # on or off; empty for a peer
+    tuning: str = ""  # on or off for a queue
     samples: int = 0  # in all the rounds together; 0 if the workload does not count them
-    reason: str = ""  # a key of REASONS, in a row that is not ok
+    reason: str = ""  # a key of REASONS, in a row that timed out or was skipped
     rounds: tuple[float, ...] = ()  # engines' values at one index were measured side by side
-    mix: str = ""  # format 3 starts here
+    mix: str = ""
     rate: int = 0
     limit_s: int = 0  # the time limit of a round
+    kind: str = ""
+    cause: str = ""  # of `wrong` or `failed`
     format: int = FORMAT_VERSION  # not a column: the header shows it
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", self.kind or kind_of(self.engine))
 
     @property
     def ok(self) -> bool:
         return self.status == "ok"
 
     @property
+    def ours(self) -> bool:
+        """Whether the library can be built with this engine, which may be a user's queue."""
+        return self.kind == "queue"
+
+    @property
+    def broken(self) -> bool:
+        return self.status in ("wrong", "failed")
+
+    @property
     def too_slow(self) -> bool:
-        return not self.ok and self.reason not in ("memory", "busy")
+        return not (self.ok or self.broken or self.reason in ("memory", "busy"))
 
     @property
     def why(self) -> str:
         """In words, why the row has no figure."""
+        if self.ok or self.broken:
+            return self.cause
         if self.status == "skipped":
             return f"not tried, because at a smaller size {REASONS[self.reason]}"
         limit = f" (a round may take {self.limit_s} s)" if self.too_slow and self.limit_s else ""
-        return "" if self.ok else REASONS[self.reason] + limit
+        return REASONS[self.reason] + limit
 
     @property
     def name(self) -> str:
-        """The engine, with its tuning if that is not the workload's own. Unique in a setting."""
-        own = WORKLOADS[self.workload].tuning if self.workload in WORKLOADS else "on"
-        if self.tuning in ("", own):
-            return self.engine
-        return f"{self.engine} ({'tuned' if self.tuning == 'on' else 'untuned'})"
-
-    @property
-    def old_method(self) -> int:
-        """How many times the way of measuring it has changed since."""
-        changes = WORKLOADS[self.workload].changed_in if self.workload in WORKLOADS else ()
-        return sum(format > self.format for format in changes)
+        """Unique in a setting."""
+        return f"{self.engine} (untuned)" if self.tuning == "off" else self.engine
 
     @property
     def setting(self) -> Setting:
         return Setting(*(getattr(self, name) for name in Setting._fields))
 
 
-KINDS = {field.name: field.type for field in fields(Row) if field.name != "format"}
-COLUMNS = list(KINDS)
+TYPES = {field.name: field.type for field in fields(Row) if field.name != "format"}
+COLUMNS = list(TYPES)
 REQUIRED_COLUMNS = COLUMNS[: COLUMNS.index("active")]
-NEW_IN_FORMAT = {2: COLUMNS[COLUMNS.index("transport") :], 3: COLUMNS[COLUMNS.index("mix") :]}
-CHOICES = {"status": STATUSES, "reason": REASONS, "tuning": ("on", "off"), "transport": TRANSPORTS}
-
-
-def comparable(row: Row, other: Row) -> bool:
-    return row.old_method == other.old_method
 
 
 def replace_file(path: Path, content: Union[str, bytes]) -> None:
@@ -135,13 +142,17 @@ def write_json(path: Path, value: Any) -> None:
     replace_file(path, json.dumps(value, indent=1) + "\n")
 
 
+def as_text(cell: str) -> str:
+    return re.sub(f"^{FORMULA}", "'", cell)
+
+
 def write_rows(folder: Path, rows: Iterable[Row]) -> None:
     def cell(value: object) -> str:
         if isinstance(value, tuple):
             return " ".join(map(cell, value))
         if isinstance(value, float):
             return "" if math.isnan(value) else f"{round(value, 6):.15g}"
-        return str(value)
+        return as_text(value) if isinstance(value, str) else str(value)
 
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -170,47 +181,36 @@ def read_json(path: Path) -> dict[str, Any]:
     return value
 
 
-def parse_number(name: str, text: str, marks: str) -> float:
-    readings, whole = {reading(text, mark) for mark in marks}, KINDS[name] is int
-    if len(readings - {None}) > 1:
-        raise ValueError(
-            f"{name} is {text!r}, and nothing shows whether that marks decimals or thousands. "
-            "Save the file with commas between its fields, and points for decimals"
-        )
-    value = None if None in readings else readings.pop()
-    if value is None or abs(value) >= 1e30 or (whole and (value < 0 or value % 1)):
-        kind = "a whole number" if whole else "a number such as 12.5"
-        raise ValueError(f"{name} is {text[:40]!r}, but must be {kind}")
-    return int(value) if whole else value
-
-
 def parse_cell(name: str, text: str, marks: str) -> Any:
-    if KINDS[name] in (int, float):
-        return parse_number(name, text, marks)
-    if name == "rounds":  # text to a spreadsheet, so it keeps its points
-        return tuple(parse_number(name, word, ".") for word in text.replace(",", ".").split())
+    if TYPES[name] is float:
+        return float(number(name, text, marks))
+    if TYPES[name] is int:
+        if (value := int(number(name, text, marks, whole=True))) < 0:
+            raise ValueError(f"{name} is {text!r}, but must be a whole number from 0 up")
+        return value
+    if name == "rounds":  # text to a spreadsheet, so no thousands are marked
+        return tuple(float(number(name, word, ".")) for word in text.replace(",", ".").split())
     if not text and name in ("workload", "engine", "metric"):
         raise ValueError(f"{name} is empty")
     if name in CHOICES and text.lower() not in CHOICES[name]:
         choices = " or ".join(filter(None, CHOICES[name]))
         raise ValueError(f"{name} is {text[:40]!r}, but must be {choices}")
-    return text if name in ("engine", "unit") else text.lower()
+    return re.sub(f"^'{FORMULA}", "", text if name in ("engine", "unit", "cause") else text.lower())
 
 
 def parse_row(cells: dict[str, str], marks: str) -> Row:
     ok = parse_cell("status", cells["status"], marks) == "ok"
     values: dict[str, Any] = {} if ok else dict.fromkeys(("median", "low", "high"), math.nan)
-    for name in COLUMNS:
-        if name == "rounds" and cells.get(name) and values["repetitions"] == 1:
+    for name, text in cells.items():
+        if name == "rounds" and text and values["repetitions"] == 1:
             values[name] = (values["median"],)  # a lone value may have been saved as a number
-        elif name not in values and (name in REQUIRED_COLUMNS or cells.get(name)):
-            values[name] = parse_cell(name, cells[name], marks)
-    if workload := WORKLOADS.get(values["workload"]):  # format 1 has neither of these
-        load = values["sockets"], values.get("active", 0)
-        values.setdefault("transport", workload.transport_for(*load))
-        values.setdefault("timeout_ns", workload.timeout_for(values["distribution"]))
-    formats = [format for format, columns in NEW_IN_FORMAT.items() if cells.keys() & columns]
-    row = Row(**values, format=max(formats, default=1))
+        elif name not in values and (text or name in REQUIRED_COLUMNS):
+            values[name] = parse_cell(name, text, marks)
+    workload = WORKLOADS[values["workload"]]  # it has what earlier formats left unsaid
+    values["rate"] = values.get("rate") or workload.rate
+    values.setdefault("transport", workload.transport_for(values["sockets"], values.get("active")))
+    values.setdefault("timeout_ns", workload.timeout_for(values["distribution"]))
+    row = Row(**values, format=max(NEW_IN_FORMAT.get(name, 1) for name in cells))
     if ok and not row.low <= row.median <= row.high:
         raise ValueError("the median is not between low and high")
     if row.rounds and len(row.rounds) != row.repetitions:
@@ -225,13 +225,8 @@ def read_rows(folder: Path) -> list[Row]:
     sheet = Sheet(io.StringIO(read_text(path)))
     rows: dict[tuple[Setting, str], Row] = {}
     try:
-        records = sheet.rows(REQUIRED_COLUMNS, STATUSES, COLUMNS[len(REQUIRED_COLUMNS) :])
-        lines = {sheet.line: dict(zip(sheet.columns, cells)) for cells in records}
-        numeric = [name for name in COLUMNS if KINDS[name] in (int, float)]
-        numbers = {cells.get(name, "") for cells in lines.values() for name in numeric}
-        marks = decimal_marks(numbers, sheet.separator)
-        for sheet.line, cells in lines.items():
-            row = parse_row(cells, marks)
+        for cells in sheet.rows(REQUIRED_COLUMNS, STATUSES, COLUMNS):
+            row = parse_row(cells, sheet.marks)
             if rows.setdefault((row.setting, row.name), row) is not row:
                 raise ValueError("an earlier row already has this figure")
     except ValueError as error:

@@ -1,25 +1,41 @@
-"""A table in a CSV file, as a program writes it or as a spreadsheet saves it again."""
+"""Tables and numbers in CSV files, as a program writes them or a spreadsheet saves them again."""
 
 import csv
-import functools
 import itertools
 import re
 import unicodedata
-from operator import itemgetter
+from decimal import Decimal
 from typing import IO, Iterator, Optional, Sequence
 
 SEPARATORS = ",;\t|"
-LAST_HEADER_LINE = 100
+TOP_LINES = 100  # these hold the header, and show the decimal mark
 LONGEST_ROW = 1 << 20
 csv.field_size_limit(LONGEST_ROW)
 
-Rows = Iterator[tuple[str, ...]]
+
+def reading(text: str, mark: str) -> Optional[Decimal]:
+    """The number, if `mark` is the decimal mark. The other mark may separate thousands."""
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    between = "[ '’" + ("," if mark == "." else ".") + "]"
+    grouped = rf"[1-9]\d{{0,2}}({between}\d{{3}})+([{mark}]\d*)?"
+    plain = rf"(\d+([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d{{1,3}})?"
+    if not re.fullmatch(f"[-+]?({grouped}|{plain})", text, re.ASCII):
+        return None
+    return Decimal(re.sub(between, "", text).replace(mark, "."))
 
 
-def first_row(lines: Sequence[str], separator: str) -> list[str]:
-    """As names of columns. A title need not be valid CSV."""
-    cells: list[str] = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    return ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
+def number(name: str, text: str, marks: str, whole: bool = False) -> Decimal:
+    """`marks` has each decimal mark that the file may use. They must not give two answers."""
+    found = [it for it in {reading(text, mark) for mark in marks} if it is not None]
+    if len(found) > 1:
+        raise ValueError(
+            f"{name} is {text!r}, and nothing shows whether that marks decimals or thousands. "
+            "Save the file with commas between its fields, and no separator of thousands"
+        )
+    if not found or abs(found[0]) >= 1e27 or (whole and found[0] % 1):
+        kind = "a whole number" if whole else "a number such as 12.5"
+        raise ValueError(f"{name} is {repr(text[:40]) if text else 'empty'}, but must be {kind}")
+    return found[0]
 
 
 class Sheet:
@@ -31,71 +47,62 @@ class Sheet:
         self.unfinished_line = 0  # the last, if it has no line end
 
     def lines(self) -> Iterator[str]:
-        for number, text in enumerate(iter(lambda: self.file.readline(LONGEST_ROW), ""), 1):
+        for line, text in enumerate(iter(lambda: self.file.readline(LONGEST_ROW), ""), 1):
             if len(text) == LONGEST_ROW or "\0" in text:
-                self.line = number
+                self.line = line
                 binary = "the file is binary or UTF-16. Save it as CSV in UTF-8"
                 raise ValueError(binary if "\0" in text else "the row is longer than 1 MiB")
-            self.unfinished_line = 0 if text[-1] == "\n" else number
-            # Strict parsing catches a stray quotation mark, but also a space after a good one.
-            yield re.sub(f'" +(?=[{SEPARATORS}]|$)', '"', text) if '" ' in text else text
+            self.unfinished_line = 0 if text[-1] == "\n" else line
+            yield text
+
+    def cells_in(self, text: str) -> list[str]:
+        """Of one line, which need not be valid CSV."""
+        return next(csv.reader([text], delimiter=self.separator, skipinitialspace=True), [])
 
     def header_in(self, top: list[str], columns: Sequence[str], words: Sequence[str]) -> list[str]:
         """Above it may stand a title, but no row: a line that has one of `words` in a cell."""
-        nearest: tuple[int, int, list[str]] = (0, 1, [])
-        for self.line in range(1, len(top) + 1):
-            splits = {it: first_row(top[self.line - 1 :], it) for it in SEPARATORS}
-            for self.separator, names in splits.items():
-                if not (missing := [name for name in columns if name not in names]):
-                    return names
-                nearest = max(nearest, (len(columns) - len(missing), self.line, missing))
-            if any(len(names) > 2 and {*names} & {*words} for names in splits.values()):
-                cause = "a row comes before any header"
-                break
-        else:
-            self.line, cause = 1, f"no rows: the first {LAST_HEADER_LINE} lines have no header"
-        if nearest[0]:
-            _, self.line, missing = nearest
-            raise ValueError(f"the header has no column {', '.join(missing)}")
-        raise ValueError(f"{cause} such as {','.join(columns[:4])}")
+        for (self.line, text), self.separator in itertools.product(enumerate(top, 1), SEPARATORS):
+            names = ["_".join(it.lower().replace("-", " ").split()) for it in self.cells_in(text)]
+            missing = [name for name in columns if name not in names]
+            if not missing:
+                return names
+            if len(missing) < len(columns) / 2:
+                raise ValueError(f"the header has no column {', '.join(missing)}")
+            if len(names) > 2 and {*names} & {*words}:
+                raise ValueError(f"a row comes before any header such as {','.join(columns)}")
+        self.line = 1
+        raise ValueError(f"the first {TOP_LINES} lines have no header such as {','.join(columns)}")
 
-    def rows(self, columns: Sequence[str], words: Sequence[str], more: Sequence[str] = ()) -> Rows:
-        """The cells of each row that is not empty. `columns` says afterwards which those are."""
+    def decimal_marks(self, lines: Sequence[str]) -> str:
+        """The one that more of the numbers allow, or both if that leaves it open."""
+        cells = {cell.strip() for text in lines for cell in self.cells_in(text)}
+        points, commas = (sum(reading(it, mark) is not None for it in cells) for mark in ".,")
+        return "," if commas > points else "." if points > commas or self.separator == "," else ".,"
+
+    def rows(
+        self, columns: Sequence[str], words: Sequence[str], optional: Sequence[str] = ()
+    ) -> Iterator[dict[str, str]]:
+        """Each row that is not empty, read only when it is asked for."""
         lines = self.lines()
-        top = list(itertools.islice(lines, LAST_HEADER_LINE))
+        top = list(itertools.islice(lines, TOP_LINES))
+        header = self.header_in(top, columns, words)
+        places = {name: header.index(name) for name in (*columns, *optional) if name in header}
+        if twice := [name for name in places if header.count(name) > 1]:
+            raise ValueError(f"the header has two columns named {twice[0]}")
+        self.marks = self.decimal_marks(top[self.line :])
+        first = self.line = self.line + 1
+        # Strict parsing catches a stray quotation mark, but also a space after a good one.
+        spaces = re.compile(f'" +(?=[{self.separator}]|$)')
+        body = (spaces.sub('"', text) for text in itertools.chain(top[first - 1 :], lines))
+        rows = csv.reader(body, delimiter=self.separator, strict=True, skipinitialspace=True)
         try:
-            header = self.header_in(top, columns, words)
-            self.columns = [*columns, *(name for name in more if name in header)]
-            if twice := [name for name in self.columns if header.count(name) > 1]:
-                raise ValueError(f"the header has two columns named {twice[0]}")
-            wanted, padding = itemgetter(*map(header.index, self.columns)), [""] * len(header)
-            first, rest = self.line, itertools.chain(top[self.line - 1 :], lines)
-            rows = csv.reader(rest, delimiter=self.separator, strict=True, skipinitialspace=True)
             for row in rows:
-                cells = [*map(str.strip, row), *padding]
-                if len(row) > len(header) and any(cells[len(header) :]):
+                if "".join(row[len(header) :]).strip():
                     raise ValueError("the row has more fields than the header")
-                if any(cells) and self.line > first:
-                    yield wanted(cells)
+                if "".join(row).strip():
+                    yield {
+                        it: row[at].strip() if at < len(row) else "" for it, at in places.items()
+                    }
                 self.line = first + rows.line_num
         except csv.Error:
             raise ValueError("a quotation mark is out of place or never closed") from None
-
-
-@functools.lru_cache(maxsize=None)
-def reading(text: str, mark: str) -> Optional[float]:
-    """The number, if `mark` is the decimal mark. The other one may separate thousands."""
-    between = "[ '’" + ("," if mark == "." else ".") + "]"
-    whole = rf"[0-9]*|[1-9][0-9]{{0,2}}(?:{between}[0-9]{{3}})+"
-    pattern = rf"([-+−]?)({whole})(?:[{mark}]([0-9]*))?([eE][-+]?[0-9]+)?"
-    match = re.fullmatch(pattern, unicodedata.normalize("NFKC", text))
-    if not match or not (match[2] or match[3]):
-        return None
-    digits = re.sub(between, "", match[2])
-    return float(f"{match[1].replace('−', '-')}{digits}.{match[3] or 0}{match[4] or ''}")
-
-
-def decimal_marks(numbers: set[str], separator: str) -> str:
-    """The one that more of a file's numbers allow, or both if that leaves it open."""
-    points, commas = (sum(reading(text, mark) is not None for text in numbers) for mark in ".,")
-    return "," if commas > points else "." if points > commas or separator == "," else ".,"

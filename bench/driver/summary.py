@@ -13,8 +13,10 @@ LEGEND = "Each figure is a median. * marks the best at a size, and those shown t
 
 
 def cell(row: Optional[Row], best: Row) -> str:
-    leads = row and row.ok and (row is best or judge(best, row).verdict == Verdict.LEVEL)
-    return text.figure(row) + ("*" if leads else " ")
+    """A mark stands before the figure, so that the digits line up."""
+    rival = row and row.ok and row.metric == best.metric
+    leads = row and rival and (row is best or judge(best, row).verdict == Verdict.LEVEL)
+    return ("*" if leads else "") + text.figure(row)
 
 
 def remark(rows: Sequence[Row], best: Row) -> str:
@@ -30,34 +32,29 @@ def remark(rows: Sequence[Row], best: Row) -> str:
     return (verdict if verdict == Verdict.LEVEL else Verdict.NOISY).value
 
 
-def heading(row: Row) -> str:
-    workload = WORKLOADS[row.workload]
-    unit = metric(row.metric).label if row.metric in COUNT_METRICS else row.unit
-    unit += f" per {workload.per}" if row.metric in ("cost", *COUNT_METRICS) else ""
-    conditions = filter(None, [*text.conditions(row.setting), workload.label])
-    return f"{row.workload}: {workload.title} ({unit})\n  {'; '.join(conditions)}"
-
-
 def sweep_table(rows: Sequence[Row], beside: Sequence[Row] = ()) -> str:
     """Engines by sizes, best at the largest size first. Under them stand the rows `beside`."""
+    from tabulate import tabulate  # late, so that a command can first install it
+
     by_size = {size: ranked(at) for size, at in sorted(group_by(rows, lambda r: r.timers).items())}
     last = max((size for size, at in by_size.items() if at[0].ok), default=max(by_size))
     order = [row.name for row in [*by_size[last], *rows]]
     by_name = group_by(sorted(rows, key=lambda row: order.index(row.name)), lambda row: row.name)
     by_name |= group_by(beside, lambda row: f"{row.name}, {metric(row.metric).label}")
-
-    lines = [[f"  {WORKLOADS[rows[0].workload].size}", *(f"{text.count(n)} " for n in by_size)]]
-    remarks = [f"at {text.count(last)}" if len(by_name) > 1 else ""]
+    lines = []
     for name, own in by_name.items():
         at = {row.timers: row for row in own}
-        cells = [
-            f"{text.figure(at.get(size))} " if own[0] in beside else cell(at.get(size), ranking[0])
-            for size, ranking in by_size.items()
-        ]
-        lines.append([f"  {name}", *cells])
-        remarks.append(remark(own, by_size[last][0]))
-    aligned = text.table(lines).splitlines()
-    return f"{heading(rows[0])}\n{text.table(list(zip(aligned, remarks)), left=2)}"
+        cells = [cell(at.get(size), ranking[0]) for size, ranking in by_size.items()]
+        lines.append([name, *cells, remark(own, by_size[last][0])])
+
+    row, workload = rows[0], WORKLOADS[rows[0].workload]
+    unit = metric(row.metric).label if row.metric in COUNT_METRICS else row.unit
+    unit += f" per {workload.per}" if row.metric in ("cost", *COUNT_METRICS) else ""
+    conditions = "; ".join(filter(None, [*text.conditions(row.setting), workload.label]))
+    header = [workload.size, *map(text.count, by_size), f"at {text.count(last)}"]
+    align = ["left", *["right"] * len(by_size), "left"]
+    table = tabulate([header, *lines], tablefmt="plain", colalign=align, disable_numparse=True)
+    return f"{row.workload}: {workload.title} ({unit})\n{conditions}\n{table}"
 
 
 def verdict_on_copies(rows: Sequence[Row]) -> str:
@@ -71,12 +68,15 @@ def verdict_on_copies(rows: Sequence[Row]) -> str:
 
 
 def tables(rows: Sequence[Row]) -> Iterator[str]:
+    """A wrong or failed engine is in none of them."""
+    rows = [row for row in rows if not row.broken]
     shown = [row for row in rows if row.metric in (WORKLOADS[row.workload].metric, *COUNT_METRICS)]
     sweeps = group_by(rows, lambda row: row.setting.without_size())
     for setting in dict.fromkeys(row.setting.without_size() for row in shown):
         others = (setting._replace(metric=name) for name in WORKLOADS[setting.workload].beside)
         beside = [row for it in others for row in sweeps.get(it, []) if row.name == DEFAULT_QUEUE]
         yield sweep_table(sweeps[setting], beside)
-    yield LEGEND
-    if any(row.engine != original(row.engine) for row in shown):
+    if shown:
+        yield LEGEND
+    if any(row.kind == "copy" for row in shown):
         yield verdict_on_copies(shown)

@@ -1,4 +1,4 @@
-"""Numbers and tables for people."""
+"""Numbers and conditions in words."""
 
 from typing import Callable, Optional, Sequence
 
@@ -46,7 +46,8 @@ def span(values: Sequence[int], show: Callable[[int], str]) -> str:
 def figure(row: Optional[Row]) -> str:
     if row is None:
         return ""
-    without = {"memory": "no memory", "busy": "busy"}.get(row.reason, row.status)
+    status = "timed out" if row.status == "cut" else row.status
+    without = {"memory": "no memory", "busy": "busy"}.get(row.reason, status)
     return number(row.median) if row.ok else without
 
 
@@ -55,15 +56,16 @@ def listed(names: Sequence[str], word: str = "and") -> str:
 
 
 def load_of(setting: Setting) -> str:
-    workload = WORKLOADS.get(setting.workload)
-    if workload and workload.socket_each:
+    workload = WORKLOADS[setting.workload]
+    if workload.socket_each:
         return "one timer per connection"
-    if workload and workload.a_pass:
-        return f"{several(setting.active, workload.a_pass)} a pass"
+    if workload.serves:
+        return several(setting.sockets, "connection")
+    if not setting.sockets:
+        unloaded = "no sockets" if "sockets" in workload.takes else ""
+        return f"{several(setting.active, 'request')} a pass" if setting.active else unloaded
     if not setting.active:
-        return {0: "", 1: "one ready descriptor"}.get(
-            setting.sockets, f"{setting.sockets:,} sockets"
-        )
+        return f"{setting.sockets:,} sockets" if setting.sockets > 1 else "one ready descriptor"
     kind = "TCP sockets" if setting.transport == "tcp" else "socket pairs"
     return f"{setting.sockets:,} {kind}, {setting.active:,} active"
 
@@ -78,10 +80,3 @@ def conditions(setting: Setting) -> list[str]:
     if setting.resolution_ns != DEFAULT_RESOLUTION_NS:
         found.append(f"resolution {duration(setting.resolution_ns)}")
     return [condition for condition in found if condition]
-
-
-def table(lines: Sequence[Sequence[str]], left: int = 1) -> str:
-    """The first `left` columns are aligned left, and the others right."""
-    widths = [max(map(len, column)) for column in zip(*lines)]
-    forms = [f"{'<' if index < left else '>'}{width}" for index, width in enumerate(widths)]
-    return "\n".join("  ".join(map(format, line, forms)).rstrip() for line in lines)

@@ -3,14 +3,13 @@
 import gzip
 import io
 import os
-import re
 import struct
 import tempfile
 import zlib
-from typing import IO, Any, NamedTuple, Optional
+from typing import IO, Any, NamedTuple
 
 from .command import Problem
-from .sheet import Sheet
+from .sheet import Sheet, number
 
 COLUMNS = ("time_ns", "op", "id", "delay_ns")
 ROW = struct.Struct("qqQq")  # time, delay or CANCEL, the id's low 64 bits, whether it is negative
@@ -28,34 +27,24 @@ class Trace(NamedTuple):
     cut_off: bool
 
 
-def in_other_words(name: str, text: str) -> Optional[int]:
-    """1500.0, 1.501E+03 or 1,500,000; but 1.5E+03 may have been rounded, and 1.000 is unclear."""
-    if name == "id" and re.fullmatch(r"0[xX][0-9a-fA-F]+", text):
-        return int(text, 16)
-    if re.fullmatch(r"-?[1-9]\d{0,2}((,\d{3}){2,}|(\.\d{3}){2,}|([\s'’]\d{3})+)", text):
-        return int(re.sub(r"[^-\d]", "", text))
-    if match := re.fullmatch(r"([-+]?\d{1,20})\.(?!\d{3}$)(\d*)(?:[eE]\+?(\d{1,2}))?", text):
-        whole, places, shift = match[1], match[2], int(match[3] or 0)
-        if shift <= len(places) and not places[shift:].strip("0"):
-            return int(whole + places[:shift])
-    return None
-
-
-def integer(name: str, text: str, least: int = -(2**63), end: int = 2**63) -> int:
+def integer(name: str, text: str, end: int = 2**63) -> int:
     try:
-        value: Optional[int] = int(text)
+        value = int(text, 16 if name == "id" and text[:2] in ("0x", "0X") else 10)
     except ValueError:
-        value = in_other_words(name, text)
-    if value is None or not least <= value < end:
-        kind = f"a 64-bit integer{' from 0 up' * (least == 0)}, in full and in digits alone"
-        raise ValueError(f"{name} is {ascii(text[:60]) if text else 'empty'}, but must be {kind}")
+        spelled = number(name, text, ".,", whole=True)
+        if int(spelled.as_tuple().exponent) > 0:
+            raise ValueError(f"{name} is {text!r}, which may have been rounded. Write it in full")
+        value = int(spelled)
+    if not -(2**63) <= value < end:
+        raise ValueError(f"{name} is {text[:40]!r}, but must be a 64-bit integer")
     return value
 
 
 def pack(sheet: Sheet, packed: IO[bytes]) -> tuple[int, bool]:
     """Returns the number of rows, and whether the recording was cut off."""
     rows, cut_off, latest = 0, False, -(2**63)
-    for time_ns, op, name, delay_ns in sheet.rows(COLUMNS, words=("arm", "cancel")):
+    for cells in sheet.rows(COLUMNS, words=("arm", "cancel")):
+        time_ns, op, name, delay_ns = cells.values()
         if time_ns == CUT_OFF_MARK:
             cut_off = True
             continue
@@ -63,10 +52,11 @@ def pack(sheet: Sheet, packed: IO[bytes]) -> tuple[int, bool]:
         if time < latest:
             raise ValueError(f"time_ns is '{time}', but times must not decrease from {latest}")
         if op not in ("arm", "cancel"):
-            raise ValueError(f"op is {op[:60]!a}, but must be arm or cancel")
+            raise ValueError(f"op is {op[:40]!r}, but must be arm or cancel")
         if op == "cancel" and delay_ns and integer("delay_ns", delay_ns):
             raise ValueError(f"delay_ns is {delay_ns}, but a cancel takes no delay")
-        delay = integer("delay_ns", delay_ns, least=0) if op == "arm" else CANCEL
+        # A deadline in the past is already due.
+        delay = max(0, integer("delay_ns", delay_ns)) if op == "arm" else CANCEL
         packed.write(ROW.pack(time, delay, timer % 2**64, timer < 0))
         rows, latest = rows + 1, time
         if rows > MOST_ROWS:

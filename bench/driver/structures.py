@@ -1,0 +1,82 @@
+"""The engines that a run can have: those in the tree, a user's folders, and their variants."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple, Optional, Sequence
+
+from .command import Problem
+from .engines import CLASSES, PEERS, RECIPES, in_engine_order, kind_of
+from .quantities import items
+
+ROOT = Path(__file__).resolve().parents[2]
+SOURCE_SUFFIXES = (".c", ".h", ".cc", ".hh", ".cpp", ".hpp", ".inc", ".ipp")
+
+
+class Engine(NamedTuple):
+    name: str
+    kind: str
+    folder: Optional[Path] = None  # None for a peer or a recipe, which the harness has in it
+    define: str = ""  # MACRO=VALUE, for a variant
+
+    def source_hash(self) -> str:
+        """Of the folder's source files and, for a queue, the headers that all queues share."""
+        files = sorted(self.folder.rglob("[!.]*")) if self.folder else []
+        files += sorted(ROOT.glob("timers/*.h")) if self.kind == "queue" else []
+        sources = (it.read_bytes() for it in files if it.suffix in SOURCE_SUFFIXES and it.is_file())
+        return hashlib.sha256(b"".join(sources)).hexdigest()
+
+
+def engines_in_tree() -> list[Engine]:
+    found = [Engine(it.parent.name, "queue", it.parent) for it in ROOT.glob("timers/[!.]*/[!.]*.c")]
+    found += [Engine(name, "class", ROOT / "bench" / "engines" / name) for name in CLASSES]
+    return found + [Engine(name, kind_of(name)) for name in (*PEERS, *RECIPES)]
+
+
+def engine_in(path: str) -> Engine:
+    if not os.path.isdir(path):
+        raise Problem(f"--queue: {path!r} is not a folder")
+    folder = Path(path).resolve()
+    suffixes = [Path(name).suffix for name in os.listdir(folder) if not name.startswith(".")]
+    if (count := suffixes.count(".c") + suffixes.count(".cpp")) != 1:
+        raise Problem(f"--queue: {path!r} must have exactly one .c or .cpp file, but has {count}")
+    name = os.path.basename(os.path.abspath(path)).strip()  # of a link, and not of its target
+    return Engine(name, "queue" if ".c" in suffixes else "class", folder)
+
+
+def choose_engines(
+    asked: Sequence[str], folders: Sequence[str], variations: Sequence[str]
+) -> tuple[list[Engine], list[Engine]]:
+    """All that may run, and those of them that the options name. Letter case does not matter."""
+    known = {engine.name.lower(): engine for engine in engines_in_tree()}
+    in_tree = [*known.values()]
+
+    def add(engine: Engine) -> Engine:
+        if not (engine.name and engine.name.isprintable()):
+            raise Problem(f"an engine's name must be printable text, and {engine.name!r} is not")
+        if known.setdefault(engine.name.lower(), engine) != engine:
+            raise Problem(f"there is already an engine named {engine.name!r}. Rename the folder")
+        return engine
+
+    def find(option: str, name: str) -> Engine:
+        if name.lower() not in known:
+            valid = ", ".join(in_engine_order(engine.name for engine in known.values()))
+            raise Problem(f"{option}: {name!r} is not one of {valid}")
+        return known[name.lower()]
+
+    added, varied = [add(engine_in(path)) for path in folders], []
+    for variation in variations:
+        match = re.fullmatch(r"(.+?):\s*([A-Za-z_]\w*)\s*=(.*)", variation, re.ASCII | re.DOTALL)
+        if not match or items(match[3]) == [""]:
+            raise Problem(f"--vary: {variation!r} is not NAME:MACRO=A,B, such as heap:ARITY=2,8")
+        varied.append(base := find("--vary", match[1].strip()))
+        if not base.folder or base.define:
+            raise Problem(f"--vary: {base.name} is not a queue with a folder of its own")
+        for define in (f"{match[2]}={value}" for value in items(match[3])):
+            added.append(add(base._replace(name=f"{base.name}:{define}", define=define)))
+    # The variants of a user's folder take its place, since it may not build without the macro.
+    named = {find("--engines", name) for name in asked} | {*added} - {*varied}
+    everything = {engine.name: engine for engine in (*in_tree, *named)}
+    ordered = [everything[name] for name in in_engine_order(everything)]
+    return ordered, [engine for engine in ordered if engine in named]
