@@ -15,6 +15,8 @@ typedef struct PrivateFd {
     uint64_t identity; /* 0 where the system cannot tell one descriptor from another */
 } PrivateFd;
 
+#define MARK_BITS 7
+
 /* Linux gives every epoll and eventfd the same inode, so there the identity includes a mark. */
 RARE uint64_t descriptorIdentity(int fd) {
     struct stat status;
@@ -23,16 +25,19 @@ RARE uint64_t descriptorIdentity(int fd) {
     mark = fcntl(fd, F_GETSIG);
 #endif
     if (mark <= 0 || fstat(fd, &status) != 0 || !status.st_ino) return 0;
-    return ((uint64_t)status.st_dev << 40) + ((uint64_t)status.st_ino << 7) + (uint64_t)mark;
+    return ((uint64_t)status.st_dev << 40) + ((uint64_t)status.st_ino << MARK_BITS) +
+           (uint64_t)mark;
 }
 
 /* Takes a new descriptor, or -1, and returns whether there is one. The mark is the signal that
- * O_ASYNC would send; without that flag it has no effect. */
+ * O_ASYNC would send, so it has no effect here. Successive users of a number get different marks.
+ */
 RARE bool privateFdKeep(PrivateFd *kept, int fd) {
     *kept = (PrivateFd){fd, thisProcess(), 0};
     if (fd < 0) return false;
 #ifdef F_SETSIG
-    fcntl(fd, F_SETSIG, (int)(1 + kept->process % 64));
+    static unsigned uses[64];
+    fcntl(fd, F_SETSIG, (int)(1 + __sync_fetch_and_add(&uses[fd % 64], 1) % 64));
 #endif
     kept->identity = descriptorIdentity(fd);
     return true;

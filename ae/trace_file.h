@@ -101,8 +101,9 @@ static bool traceFileClaim(const TraceFile *file) {
 
 /* The program has closed the descriptor, as a daemon does. By now the path may lead elsewhere. */
 static void traceFileReopen(TraceFile *file) {
-    uint64_t identity = file->out.identity;
-    if (traceFileOpenPath(file, 0) && (file->out.identity != identity || !traceFileClaim(file)))
+    uint64_t inode = file->out.identity >> MARK_BITS;
+    if (!traceFileOpenPath(file, 0)) return;
+    if (file->out.identity >> MARK_BITS != inode || !traceFileClaim(file))
         privateFdClose(&file->out);
 }
 

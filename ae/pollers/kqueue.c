@@ -9,7 +9,8 @@
 #define POLLER_NAME "kqueue"
 #define POLLER_EVENT_SIZE (2 * sizeof(struct kevent))
 
-/* A regular file is readable at its end only with FreeBSD's note or macOS's flag. */
+/* A regular file is readable at its end only with FreeBSD's note or macOS's flag. The flag is
+ * what macOS's poll uses, on any descriptor. */
 #ifndef NOTE_FILE_POLL
 #define NOTE_FILE_POLL 0
 #endif
@@ -38,9 +39,10 @@ static void kqueueNoteBroken(Poller *poller, int fd, bool broken) {
 /* Appends a change for each direction in `mask`, and returns the end of the list. */
 static struct kevent *kqueueList(struct kevent *end, int fd, int mask, unsigned short action) {
     if (mask & AE_READABLE) {
-        bool isFile = action == EV_ADD && kqueueFileIs(fd, S_IFREG);
-        EV_SET(end, (uintptr_t)fd, EVFILT_READ, isFile ? EV_ADD | EV_POLL : action,
-               isFile ? NOTE_FILE_POLL : 0, 0, 0);
+        bool adds = action == EV_ADD;
+        unsigned note =
+            NOTE_FILE_POLL != 0 && adds && kqueueFileIs(fd, S_IFREG) ? NOTE_FILE_POLL : 0;
+        EV_SET(end, (uintptr_t)fd, EVFILT_READ, adds ? EV_ADD | EV_POLL : action, note, 0, 0);
         end++;
     }
     if (!(mask & AE_WRITABLE)) return end;

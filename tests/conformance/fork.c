@@ -194,6 +194,26 @@ TEST(childKeepsDescriptorsThatHaveTheNumbersOfTheLoops) {
     }
 }
 
+static void goOnAndOnlyThenCloseAll(void) {
+    runAPass();
+    for (int fd = STDERR_FILENO + 1; fd < SETSIZE; fd++) close(fd);
+    callAfterFork();
+    wake();
+    runAPass();
+    assert_log("!");
+}
+
+/* In the second round, the new descriptors get the very numbers that were closed. */
+static void closeAllTwice(void) {
+    goOnAndOnlyThenCloseAll();
+    goOnAndOnlyThenCloseAll();
+}
+
+TEST(afterForkMendsALoopWhoseDescriptorsWereClosedLater) {
+    aeSetWakeUpProc(loop, logWakeUp, NULL);
+    awaitChild(startChild(closeAllTwice));
+}
+
 static void watchTheWakeUpsOldNumber(void) {
     int fd = pair.near;
     assert_int_equal(dup2(readablePair().near, fd), fd);

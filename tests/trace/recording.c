@@ -407,6 +407,18 @@ static void workerMayCloseEveryDescriptorAndOpenItsOwn(void **state) {
     assertNextFile(HEADER "0,arm,1,2000000\n0,arm,2,7000000\n");
 }
 
+static void replacedFileIsLeftAlone(void **state) {
+    aeEventLoop *loop = newLoop();
+    (void)state;
+    assert_int_equal(rename(path, "moved"), 0);
+    close(aeGetPollerFd(loop) + 1); /* the trace's descriptor */
+    close(creat(path, 0600));
+    armAnother(loop);
+    finish(loop, "");
+    assertFile("moved", HEADER);
+    unlink("moved");
+}
+
 static void exitAtOnce(int number) {
     exit(number != SIGIO); // NOLINT: programs do this
 }
@@ -653,6 +665,7 @@ int main(int argc, char **argv) {
                                        TEST(childInheritsOwnedTimersToo),
                                        TEST(forkThatRunsNoHandlersIsNoticed),
                                        TEST(workerMayCloseEveryDescriptorAndOpenItsOwn),
+                                       TEST(replacedFileIsLeftAlone),
                                        TEST(signalHandlerMayExit),
                                        TEST(workersThatMakeALoopGetAFileEach),
                                        TEST(inheritedLoopStartsAFileWithItsWaitingTimers),
