@@ -293,7 +293,7 @@ static void expectAWakeUp(void) {
 }
 
 static void expectNothing(void) {
-    assert_int_equal(aeAfterFork(loop), AE_OK);
+    callAfterFork();
     assert_int_equal(pass(), 0);
 }
 

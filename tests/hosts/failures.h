@@ -81,19 +81,21 @@ static void runWithoutAPoller(void) {
     aeDeleteEventLoop(loop);
 }
 
-static void assertFailedPollEndsWith(int signalNumber) {
+static void failedPollEndsAsInTheHostsOwnLoop(void **state) {
     int status = statusOf(runWithoutAPoller);
-    assert_int_equal(signalNumber ? WTERMSIG(status) : status, signalNumber);
+    (void)state;
+#ifdef HOST_MONOTONIC_H /* Redis 7 and later */
+    assert_int_equal(WTERMSIG(status), SIGABRT);
+#else
+    assert_int_equal(status, 0);
+#endif
     assert_string_equal(said, "ae: the poll failed: Bad file descriptor\n");
 }
 
-static void failedPollEndsAsInTheHostsOwnLoop(void **state) {
-    (void)state;
-#ifdef HOST_MONOTONIC_H /* Redis 7 and later */
-    assertFailedPollEndsWith(SIGABRT);
-#else
-    assertFailedPollEndsWith(0);
-#endif
+static int runWithFailures(struct CMUnitTest dialect) {
+    const struct CMUnitTest tests[] = {dialect, cmocka_unit_test(everyLackOfMemoryAborts),
+                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
 #endif

@@ -26,8 +26,5 @@ static void loopHasTheFixedSize(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(loopHasTheFixedSize),
-                                       cmocka_unit_test(everyLackOfMemoryAborts),
-                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return runWithFailures((struct CMUnitTest)cmocka_unit_test(loopHasTheFixedSize));
 }

@@ -7,12 +7,6 @@ static void afterSleep(aeEventLoop *loop) {
     ++*(monotime *)loop->privdata;
 }
 
-static int stop(aeEventLoop *loop, long long id, void *data) {
-    AE_NOTUSED(id), AE_NOTUSED(data);
-    aeStop(loop);
-    return AE_NOMORE;
-}
-
 static void makingALoopStartsTheHostsClock(void **state) {
     monotime wakeUps = 0;
     aeEventLoop *loop = aeCreateEventLoop(64);
@@ -20,15 +14,12 @@ static void makingALoopStartsTheHostsClock(void **state) {
     assert_int_equal(monotonicInits, 1);
     loop->privdata = &wakeUps;
     aeSetAfterSleepProc(loop, afterSleep);
-    aeCreateTimeEvent(loop, 0, stop, NULL, NULL);
-    aeMain(loop);
+    aeCreateTimeEvent(loop, 0, endAtOnce, NULL, NULL);
+    aeProcessEvents(loop, AE_ALL_EVENTS | AE_CALL_AFTER_SLEEP);
     assert_int_equal(wakeUps, 1);
     aeDeleteEventLoop(loop);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(makingALoopStartsTheHostsClock),
-                                       cmocka_unit_test(everyLackOfMemoryAborts),
-                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return runWithFailures((struct CMUnitTest)cmocka_unit_test(makingALoopStartsTheHostsClock));
 }

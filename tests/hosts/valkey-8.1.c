@@ -27,8 +27,5 @@ static void callbackMayReturnMoreThanAnInt(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(callbackMayReturnMoreThanAnInt),
-                                       cmocka_unit_test(everyLackOfMemoryAborts),
-                                       cmocka_unit_test(failedPollEndsAsInTheHostsOwnLoop)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return runWithFailures((struct CMUnitTest)cmocka_unit_test(callbackMayReturnMoreThanAnInt));
 }

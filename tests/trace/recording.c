@@ -23,6 +23,22 @@
 #define MS 1000000LL
 #define START (7000 * MS) /* not 0, to show that the file counts from the loop's start */
 
+static struct CMUnitTest tests[64];
+static size_t testCount;
+
+static int nameTheFile(void **state) {
+    (void)state;
+    return setenv("AE_TRACE_FILE", "trace.csv", 1);
+}
+
+/* The tests run in the order of this file. */
+#define TEST(name)                                                                                 \
+    static void name(void **state);                                                                \
+    __attribute__((constructor(1000 + __LINE__))) static void add_##name(void) {                   \
+        tests[testCount++] = (struct CMUnitTest)cmocka_unit_test_setup(name, nameTheFile);         \
+    }                                                                                              \
+    static void name(__attribute__((unused)) void **state)
+
 static char folder[] = "/tmp/ae-recording-XXXXXX";
 static long long now;
 
@@ -94,9 +110,8 @@ static long long arm(aeEventLoop *loop, long long milliseconds, aeTimeProc *proc
 
 /* ---- Rows ---- */
 
-static void furtherLoopsGetASuffix(void **state) {
+TEST(furtherLoopsGetASuffix) {
     aeEventLoop *loops[3];
-    (void)state;
     assert_int_equal(recordedLoops, 0);
     for (int i = 0; i < 3; i++) loops[i] = newLoop();
     for (int i = 0; i < 3; i++) arm(loops[i], i + 1, once);
@@ -106,9 +121,8 @@ static void furtherLoopsGetASuffix(void **state) {
     assertFile("trace.csv.3", HEADER "0,arm,1,3000000\n");
 }
 
-static void createArms(void **state) {
+TEST(createArms) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     arm(loop, 5, once);
     now += 40;
     arm(loop, -1, once);
@@ -120,10 +134,9 @@ static void createArms(void **state) {
                         "40,arm,5,9223372036854775807\n");
 }
 
-static void rescheduleArmsTheSameId(void **state) {
+TEST(rescheduleArmsTheSameId) {
     aeEventLoop *loop = newLoop();
     long long id = arm(loop, 5, once);
-    (void)state;
     now += 10;
     aeRescheduleTimeEvent(loop, id, 9);
     now += 10;
@@ -132,20 +145,18 @@ static void rescheduleArmsTheSameId(void **state) {
     finish(loop, HEADER "0,arm,1,5000000\n10,arm,1,9000000\n20,arm,1,2000000\n20,arm,1,30\n");
 }
 
-static void deleteCancels(void **state) {
+TEST(deleteCancels) {
     aeEventLoop *loop = newLoop();
     long long plain = arm(loop, 5, once), owed = aeCreateTimeEvent(loop, 6, once, NULL, finalize);
-    (void)state;
     passAt(loop, 30);
     aeDeleteTimeEvent(loop, owed);
     aeDeleteTimeEvent(loop, plain);
     finish(loop, HEADER "0,arm,1,5000000\n0,arm,2,6000000\n30,cancel,2,\n30,cancel,1,\n");
 }
 
-static void failedCallsLeaveNoRow(void **state) {
+TEST(failedCallsLeaveNoRow) {
     aeEventLoop *loop = newLoop();
     long long id = arm(loop, 1, once);
-    (void)state;
     passAt(loop, MS);
     assert_int_equal(arm(loop, 1, NULL), AE_ERR);
     assert_int_equal(aeRescheduleTimeEvent(loop, id, 1), AE_ERR);
@@ -159,9 +170,8 @@ static int workThenRepeat(aeEventLoop *loop, long long id, void *data) {
     return 2;
 }
 
-static void periodicTimerArmsWhenItsCallbackReturns(void **state) {
+TEST(periodicTimerArmsWhenItsCallbackReturns) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     arm(loop, 1, workThenRepeat);
     passAt(loop, MS);
     passAt(loop, 4 * MS);
@@ -174,9 +184,8 @@ static int moveSelf(aeEventLoop *loop, long long id, void *data) {
     return 50;
 }
 
-static void rescheduleFromOwnCallbackArmsOnce(void **state) {
+TEST(rescheduleFromOwnCallbackArmsOnce) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     arm(loop, 1, moveSelf);
     passAt(loop, MS);
     finish(loop, HEADER "0,arm,1,1000000\n1000000,arm,1,3000000\n");
@@ -194,18 +203,16 @@ static int moveThenDeleteSelf(aeEventLoop *loop, long long id, void *data) {
 }
 
 /* In a replay the running timer has fired, so only a new arm leaves something to cancel. */
-static void deleteFromOwnCallbackCancelsOnlyAWaitingTimer(void **state) {
+TEST(deleteFromOwnCallbackCancelsOnlyAWaitingTimer) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     arm(loop, 0, deleteSelf);
     arm(loop, 0, moveThenDeleteSelf);
     passAt(loop, 9);
     finish(loop, HEADER "0,arm,1,0\n0,arm,2,0\n9,arm,2,3000000\n9,cancel,2,\n");
 }
 
-static void timesNeverDecrease(void **state) {
+TEST(timesNeverDecrease) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     now += 100;
     long long id = arm(loop, 1, once);
     now -= 60;
@@ -229,12 +236,11 @@ static unsigned long long idOf(const aeTimer *timer) {
     return 1ULL << 63 | (uintptr_t)timer;
 }
 
-static void ownedTimersAreRecordedByAddress(void **state) {
+TEST(ownedTimersAreRecordedByAddress) {
     aeEventLoop *loop = newLoop();
     aeTimer timer;
     unsigned long long id = idOf(&timer);
     char expected[256];
-    (void)state;
     aeTimerInit(&timer, ignore, NULL);
     aeTimerStart(loop, &timer, AE_SECOND);
     aeTimerStart(loop, &timer, 2 * AE_SECOND);
@@ -251,9 +257,8 @@ static void ownedTimersAreRecordedByAddress(void **state) {
 
 /* ---- When rows are written ---- */
 
-static void rowsWaitForTheEndOfThePass(void **state) {
+TEST(rowsWaitForTheEndOfThePass) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     arm(loop, 1, once);
     assertFile(path, HEADER);
     passAt(loop, 0);
@@ -266,21 +271,19 @@ static void expectTheRow(aeEventLoop *loop) {
     aeStop(loop);
 }
 
-static void rowsAreWrittenBeforeASleep(void **state) {
+TEST(rowsAreWrittenBeforeASleep) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     aeCreateTimeEventAt(loop, START + 1000, once, NULL, NULL);
     aeSetAfterSleepProc(loop, expectTheRow);
     aeMain(loop);
     aeDeleteEventLoop(loop);
 }
 
-static void fullBufferIsWrittenInWholeRows(void **state) {
+TEST(fullBufferIsWrittenInWholeRows) {
     const size_t row = strlen("0,arm,1,1000000\n");
     aeEventLoop *loop = newLoop();
     struct stat file;
     long long id = arm(loop, 1, once);
-    (void)state;
     for (int i = 1; i < 1000; i++) aeRescheduleTimeEvent(loop, id, 1);
     assert_int_equal(stat(path, &file), 0);
     assert_in_range(file.st_size, 700 * row, 1000 * row);
@@ -315,8 +318,7 @@ static void armOnANewLoop(aeEventLoop *unused) {
     aeDeleteEventLoop(loop);
 }
 
-static void workersThatMakeALoopGetAFileEach(void **state) {
-    (void)state;
+TEST(workersThatMakeALoopGetAFileEach) {
     inChild(armOnANewLoop, NULL);
     inChild(armOnANewLoop, NULL);
     assertNextFile(HEADER "0,arm,1,4000000\n");
@@ -332,10 +334,9 @@ static void cancelTheFirst(aeEventLoop *loop) {
     aeDeleteTimeEvent(loop, 1);
 }
 
-static void inheritedLoopStartsAFileWithItsWaitingTimers(void **state) {
+TEST(inheritedLoopStartsAFileWithItsWaitingTimers) {
     char parents[sizeof path];
     aeEventLoop *loop = newLoop();
-    (void)state;
     memcpy(parents, path, sizeof path);
     arm(loop, 5, once);
     arm(loop, 1, once);
@@ -352,11 +353,10 @@ static void inheritedLoopStartsAFileWithItsWaitingTimers(void **state) {
                                "1000000,cancel,3,\n1000000,arm,4,9000000\n");
 }
 
-static void childInheritsOwnedTimersToo(void **state) {
+TEST(childInheritsOwnedTimersToo) {
     aeEventLoop *loop = newLoop();
     aeTimer timer;
     char expected[128];
-    (void)state;
     aeTimerInit(&timer, ignore, NULL);
     aeTimerStart(loop, &timer, 5);
     snprintf(expected, sizeof expected, HEADER "0,arm,%llu,5\n", idOf(&timer));
@@ -367,9 +367,8 @@ static void childInheritsOwnedTimersToo(void **state) {
     assertNextFile(expected);
 }
 
-static void forkThatRunsNoHandlersIsNoticed(void **state) {
+TEST(forkThatRunsNoHandlersIsNoticed) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     arm(loop, 1, once);
     if (syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0) {
         armAnother(loop);
@@ -397,9 +396,8 @@ static void armAndThenCloseAll(aeEventLoop *loop) {
     closeAllAndGoOn(loop);
 }
 
-static void workerMayCloseEveryDescriptorAndOpenItsOwn(void **state) {
+TEST(workerMayCloseEveryDescriptorAndOpenItsOwn) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     inChild(closeAllAndGoOn, loop);
     inChild(armAndThenCloseAll, loop);
     finish(loop, HEADER);
@@ -407,9 +405,8 @@ static void workerMayCloseEveryDescriptorAndOpenItsOwn(void **state) {
     assertNextFile(HEADER "0,arm,1,2000000\n0,arm,2,7000000\n");
 }
 
-static void replacedFileIsLeftAlone(void **state) {
+TEST(replacedFileIsLeftAlone) {
     aeEventLoop *loop = newLoop();
-    (void)state;
     assert_int_equal(rename(path, "moved"), 0);
     close(aeGetPollerFd(loop) + 1); /* the trace's descriptor */
     close(creat(path, 0600));
@@ -438,8 +435,7 @@ static void exitInTheMiddleOfAWrite(aeEventLoop *unused) {
     abort();
 }
 
-static void signalHandlerMayExit(void **state) {
-    (void)state;
+TEST(signalHandlerMayExit) {
     inChild(exitInTheMiddleOfAWrite, NULL);
     recordedLoops++;
 }
@@ -449,11 +445,10 @@ static void startAnotherProgram(aeEventLoop *unused) {
     execl("/proc/self/exe", "recording", "helper", (char *)NULL);
 }
 
-static void programStartedMeanwhileLeavesTheFileAlone(void **state) {
+TEST(programStartedMeanwhileLeavesTheFileAlone) {
     static const char own[] = HEADER "0,arm,1,1000000\n";
     aeEventLoop *loop = newLoop();
     char helpers[sizeof path + 2];
-    (void)state;
     arm(loop, 1, once);
     setenv("AE_TRACE_FILE", path, 1); /* which the helper counts as its first */
     inChild(startAnotherProgram, NULL);
@@ -463,9 +458,8 @@ static void programStartedMeanwhileLeavesTheFileAlone(void **state) {
     unlink(helpers);
 }
 
-static void longerFileOfAnEarlierRunIsReplaced(void **state) {
+TEST(longerFileOfAnEarlierRunIsReplaced) {
     int fd = open(nextPath(), O_WRONLY | O_CREAT, 0600);
-    (void)state;
     assert_int_equal(write(fd, HEADER HEADER, 2 * strlen(HEADER)), 2 * strlen(HEADER));
     close(fd);
     finish(newLoop(), HEADER);
@@ -515,17 +509,15 @@ static void assertNewLoopRunsUnrecorded(const char *complaint) {
     assert_int_equal(openDescriptors(), before);
 }
 
-static void withoutAFileNameNothingIsRecorded(void **state) {
-    (void)state;
+TEST(withoutAFileNameNothingIsRecorded) {
     unsetenv("AE_TRACE_FILE");
     assertNewLoopRunsUnrecorded("");
     setenv("AE_TRACE_FILE", "", 1);
     assertNewLoopRunsUnrecorded("");
 }
 
-static void fileThatCannotBeOpened(void **state) {
+TEST(fileThatCannotBeOpened) {
     static char tooLong[5000];
-    (void)state;
     assert_int_equal(mkfifo(nextPath(), 0600), 0); /* with no reader */
     assertNewLoopRunsUnrecorded(" cannot be written: No such device or address\n");
     setenv("AE_TRACE_FILE", "missing/trace.csv", 1);
@@ -534,8 +526,7 @@ static void fileThatCannotBeOpened(void **state) {
     assertNewLoopRunsUnrecorded("xxx cannot be written: File name too long\n");
 }
 
-static void fullDevice(void **state) {
-    (void)state;
+TEST(fullDevice) {
     assert_int_equal(access("/dev/full", W_OK), 0);
     assert_int_equal(symlink("/dev/full", nextPath()), 0);
     assertNewLoopRunsUnrecorded(" cannot be written: No space left on device\n");
@@ -549,11 +540,10 @@ static aeEventLoop *newLoopOnPipe(int *reader) {
     return loop;
 }
 
-static void closedPipe(void **state) {
+TEST(closedPipe) {
     int reader;
     sigset_t mask;
     aeEventLoop *loop = newLoopOnPipe(&reader);
-    (void)state;
     close(reader);
     int recording = openDescriptors();
     catchErrors();
@@ -565,12 +555,11 @@ static void closedPipe(void **state) {
     aeDeleteEventLoop(loop);
 }
 
-static void closedPipeLeavesTheProgramsOwnSignalPending(void **state) {
+TEST(closedPipeLeavesTheProgramsOwnSignalPending) {
     const struct timespec noWait = {0, 0};
     int reader;
     sigset_t pipeSignal;
     aeEventLoop *loop = newLoopOnPipe(&reader);
-    (void)state;
     close(reader);
     sigemptyset(&pipeSignal);
     sigaddset(&pipeSignal, SIGPIPE);
@@ -583,12 +572,11 @@ static void closedPipeLeavesTheProgramsOwnSignalPending(void **state) {
     assert_int_equal(pending, SIGPIPE);
 }
 
-static void pipeThatNobodyDrains(void **state) {
+TEST(pipeThatNobodyDrains) {
     int reader;
     aeEventLoop *loop = newLoopOnPipe(&reader);
     int recording = openDescriptors(), capacity = fcntl(reader, F_GETPIPE_SZ);
     long long id = arm(loop, 1, once);
-    (void)state;
     for (int i = 0; i < capacity; i++) aeRescheduleTimeEvent(loop, id, 1);
     assert_int_equal(openDescriptors(), recording - 1);
     assertTimersRun(loop);
@@ -617,19 +605,9 @@ static void recordPastSizeLimit(rlim_t room) {
     finish(loop, HEADER "0,arm,1,1000000\n# cut off\n");
 }
 
-static void sizeLimitBetweenRows(void **state) {
-    (void)state;
+TEST(sizeLimitBetweenRowsOrInsideOneLeavesWholeRows) {
     recordPastSizeLimit(0);
-}
-
-static void sizeLimitInsideARowLeavesWholeRows(void **state) {
-    (void)state;
     recordPastSizeLimit(5);
-}
-
-static int nameTheFile(void **state) {
-    (void)state;
-    return setenv("AE_TRACE_FILE", "trace.csv", 1);
 }
 
 static int enterFolder(void **state) {
@@ -646,42 +624,10 @@ static int removeFolder(void **state) {
     return rmdir(folder);
 }
 
-#define TEST(name) cmocka_unit_test_setup(name, nameTheFile)
-
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {TEST(furtherLoopsGetASuffix), /* needs the first loop */
-                                       TEST(createArms),
-                                       TEST(rescheduleArmsTheSameId),
-                                       TEST(deleteCancels),
-                                       TEST(failedCallsLeaveNoRow),
-                                       TEST(periodicTimerArmsWhenItsCallbackReturns),
-                                       TEST(rescheduleFromOwnCallbackArmsOnce),
-                                       TEST(deleteFromOwnCallbackCancelsOnlyAWaitingTimer),
-                                       TEST(timesNeverDecrease),
-                                       TEST(ownedTimersAreRecordedByAddress),
-                                       TEST(rowsWaitForTheEndOfThePass),
-                                       TEST(rowsAreWrittenBeforeASleep),
-                                       TEST(fullBufferIsWrittenInWholeRows),
-                                       TEST(childInheritsOwnedTimersToo),
-                                       TEST(forkThatRunsNoHandlersIsNoticed),
-                                       TEST(workerMayCloseEveryDescriptorAndOpenItsOwn),
-                                       TEST(replacedFileIsLeftAlone),
-                                       TEST(signalHandlerMayExit),
-                                       TEST(workersThatMakeALoopGetAFileEach),
-                                       TEST(inheritedLoopStartsAFileWithItsWaitingTimers),
-                                       TEST(programStartedMeanwhileLeavesTheFileAlone),
-                                       TEST(longerFileOfAnEarlierRunIsReplaced),
-                                       TEST(withoutAFileNameNothingIsRecorded),
-                                       TEST(fileThatCannotBeOpened),
-                                       TEST(fullDevice),
-                                       TEST(closedPipe),
-                                       TEST(closedPipeLeavesTheProgramsOwnSignalPending),
-                                       TEST(pipeThatNobodyDrains),
-                                       TEST(sizeLimitInsideARowLeavesWholeRows),
-                                       TEST(sizeLimitBetweenRows)};
     if (argc > 1 && strcmp(argv[1], "helper") == 0) {
         armOnANewLoop(NULL);
         return 0;
     }
-    return cmocka_run_group_tests(tests, enterFolder, removeFolder);
+    return _cmocka_run_group_tests("recording", tests, testCount, enterFolder, removeFolder);
 }
