@@ -70,12 +70,17 @@ HOT long long timeBetween(long long from, long long to) {
     return from < 0 && to > NEVER + from ? NEVER : to - from;
 }
 
-/* Reads the clock, so that the delay counts from this moment. */
-HOT long long clockDeadlineIn(LoopClock *clock, long long milliseconds) {
-    clockRead(clock);
-    long long now = clockNow(clock);
-    if (milliseconds > NEVER / NS_PER_MS) return NEVER;
-    return milliseconds > 0 ? timeAfter(now, milliseconds * NS_PER_MS) : now;
+/* Reads the clock, so that the delay counts from this moment. The reading itself counts too, as a
+ * pass on another thread may just have stored an older one. */
+HOT long long clockDeadlineIn(LoopClock *clock, long long nanoseconds) {
+    long long reading = clockRead(clock);
+    return timeAfter(laterOf(reading, clockNow(clock)), laterOf(nanoseconds, 0));
+}
+
+HOT long long clockDeadlineInMs(LoopClock *clock, long long milliseconds) {
+    bool tooLong = milliseconds > NEVER / NS_PER_MS;
+    long long deadline = clockDeadlineIn(clock, tooLong ? 0 : laterOf(milliseconds, 0) * NS_PER_MS);
+    return tooLong ? NEVER : deadline;
 }
 
 #endif

@@ -1,44 +1,59 @@
 /* The public calls on timers that the caller owns. */
+#include "errors.h"
 #include "loop.h"
 
-/* Its own function, so that pushing a timer back saves no registers. */
-RARE int ownedAdd(Timers *timers, aeTimer *timer, long long deadline) {
-    if (!timer->callback) return errorWith(EINVAL);
-    if (timers->closing) return errorWith(ECANCELED);
-    if (!timerAdd(&timers->queue, timer, deadline, clockNow(&timers->clock)))
-        return errorWith(ENOMEM);
-    TRACE(traceArm(&timers->trace, nodeOfTimer(timer)));
-    timersAdded(timers, deadline);
-    return AE_OK;
-}
-
-RARE int ownedMove(Timers *timers, aeTimer *timer, long long deadline) {
-    timerMove(&timers->queue, timer, deadline, clockNow(&timers->clock));
-    TRACE(traceArm(&timers->trace, nodeOfTimer(timer)));
-    timersChanged(timers);
-    return AE_OK;
-}
-
 HOT int ownedStart(Timers *timers, aeTimer *timer, long long deadline) {
-    if (!timerIsActive(timer)) return ownedAdd(timers, timer, deadline);
-    if (!timersAreWatched(timers) && timerPostpones(&timers->queue, timer, deadline)) return AE_OK;
-    return ownedMove(timers, timer, deadline);
+    StartResult result = timerStart(&timers->queue, timer, deadline, clockNow(&timers->clock));
+    if (result == TIMER_STARTED) return AE_OK;
+    return errorWith(result == TIMER_IS_FOREIGN ? EINVAL : ENOMEM);
 }
 
-int aeTimerStartAt(aeEventLoop *loop, aeTimer *timer, long long deadline) {
-    return ownedStart(timersOf(loop), timer, deadline);
+RARE int ownedStartWatched(Timers *timers, aeTimer *timer, long long deadline) {
+    Node *node = nodeOfTimer(timer);
+    bool moves = timerIsActive(timer);
+    long long before = node->deadline;
+    if (timers->closing) {
+        if (!moves) return errorWith(ECANCELED);
+        if (!timerIsInQueue(&timers->queue, timer)) return errorWith(EINVAL);
+        node->deadline = deadline;
+        return AE_OK;
+    }
+    if (ownedStart(timers, timer, deadline) == AE_ERR) return AE_ERR;
+    TRACE(traceArm(&timers->trace, node));
+    if (moves) timersNoteStop(timers, before);
+    timersNoteStart(timers, deadline);
+    return AE_OK;
+}
+
+OPAQUE int aeTimerStartAt(aeEventLoop *loop, aeTimer *timer, long long deadline) {
+    Timers *timers = timersOf(loop);
+    if (!timer->callback) return errorWith(EINVAL);
+    if (timers->watched) return ownedStartWatched(timers, timer, deadline);
+    return ownedStart(timers, timer, deadline);
 }
 
 int aeTimerStart(aeEventLoop *loop, aeTimer *timer, long long nanoseconds) {
-    Timers *timers = timersOf(loop);
-    return ownedStart(timers, timer, timeAfter(clockNow(&timers->clock), laterOf(nanoseconds, 0)));
+    return aeTimerStartAt(loop, timer, clockDeadlineIn(&timersOf(loop)->clock, nanoseconds));
 }
 
-int aeTimerStop(aeEventLoop *loop, aeTimer *timer) {
+RARE int ownedStopWatched(Timers *timers, aeTimer *timer) {
+    Node *node = nodeOfTimer(timer);
+    TRACE(traceCancel(&timers->trace, node));
+    if (timers->closing) {
+        node->tag = NODE_IDLE;
+        timerQueueForget(&timers->queue);
+    } else {
+        timerStop(&timers->queue, timer);
+        timersNoteStop(timers, node->deadline);
+    }
+    return AE_OK;
+}
+
+OPAQUE int aeTimerStop(aeEventLoop *loop, aeTimer *timer) {
     Timers *timers = timersOf(loop);
     if (!timerIsActive(timer)) return AE_OK;
-    TRACE(traceCancel(&timers->trace, nodeOfTimer(timer)));
-    timerRemove(&timers->queue, timer);
-    timersChanged(timers);
+    if (!timerIsInQueue(&timers->queue, timer)) return errorWith(EINVAL);
+    if (timers->watched) return ownedStopWatched(timers, timer);
+    timerStop(&timers->queue, timer);
     return AE_OK;
 }

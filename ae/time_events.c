@@ -1,66 +1,120 @@
 /* The public calls on timers with ids, and those on all of a loop's timers. */
+#include "errors.h"
 #include "loop.h"
 
-/* Each of the next three is the whole of its call. The public function first tries a short cut that
- * needs no stack frame. */
+/* ---- Creating ---- */
 
-RARE long long timeEventCreate(Timers *timers, long long deadline, aeTimeProc *proc, void *data,
-                               aeEventFinalizerProc *finalizer) {
-    if (!proc) return errorWith(EINVAL);
-    if (timers->closing) return errorWith(ECANCELED);
-    long long id =
-        idsPrepareAndStart(&timers->ids, deadline, proc, data, finalizer, clockNow(&timers->clock));
-    if (id == AE_ERR) return AE_ERR;
-    TRACE(traceArm(&timers->trace, &idsFind(&timers->ids, id)->node));
-    timersAdded(timers, deadline);
+/* The store has a slot reserved, and the queue has given a claim. */
+HOT long long timeEventStart(Timers *timers, long long deadline, unsigned callbacks, void *data) {
+    long long id;
+    Record *record = storeTake(&timers->ids.store, &id);
+    record->node.tag = recordNewTag(id, callbacks);
+    *recordDataFor(record, id) = data;
+    timers->ids.live++;
+    timerQueueInsert(&timers->queue, &record->node, deadline, clockNow(&timers->clock));
     return id;
 }
 
-RARE int timeEventMove(Timers *timers, long long id, long long deadline) {
-    if (idsMove(&timers->ids, id, deadline, clockNow(&timers->clock)) == AE_ERR) return AE_ERR;
-    TRACE(traceArm(&timers->trace, &idsFind(&timers->ids, id)->node));
-    timersChanged(timers);
-    return AE_OK;
+/* The whole of creating a timer. Everything that can fail comes first. */
+RARE long long timeEventCreate(Timers *timers, long long deadline, aeTimeProc *proc, void *data,
+                               aeEventFinalizerProc *finalizer) {
+    Ids *ids = &timers->ids;
+    if (!proc) return errorWith(EINVAL);
+    if (timers->closing) return errorWith(ECANCELED);
+    if (!ids->store.reserved && !storeAdvance(&ids->store)) return errorWith(ENOMEM);
+    unsigned number = callbacksNumber(&ids->callbacks, proc, finalizer);
+    Callbacks wanted = {proc, finalizer, data}, *box = NULL;
+    if (number == BOXED && !(box = memoryAllocate(sizeof *box))) return errorWith(ENOMEM);
+    if (!timerQueueClaim(&timers->queue)) {
+        memoryRelease(box);
+        return errorWith(ENOMEM);
+    }
+    if (box) *box = wanted;
+    long long id = timeEventStart(timers, deadline, number, box ? box : data);
+    TRACE(traceArm(&timers->trace, &idsFind(ids, id)->node));
+    timersNoteStart(timers, deadline);
+    return id;
 }
 
-RARE int timeEventDelete(Timers *timers, long long id) {
-    TRACE(traceCancel(&timers->trace, (Node *)idsFind(&timers->ids, id)));
-    if (idsDelete(&timers->ids, id) == AE_ERR) return AE_ERR;
-    timersChanged(timers);
-    return AE_OK;
-}
-
+/* Mostly there is nothing to prepare and nobody to tell. */
 long long aeCreateTimeEventAt(aeEventLoop *loop, long long deadline, aeTimeProc *proc, void *data,
                               aeEventFinalizerProc *finalizer) {
     Timers *timers = timersOf(loop);
-    if (!proc || timers->closing || timersAreWatched(timers))
+    unsigned number = callbacksHash(proc, finalizer);
+    if (timers->watched || !proc || !timers->ids.store.reserved ||
+        !callbacksAreAt(&timers->ids.callbacks, number, proc, finalizer))
         return timeEventCreate(timers, deadline, proc, data, finalizer);
-    return idsCreate(&timers->ids, deadline, proc, data, finalizer, clockNow(&timers->clock));
+    if (!timerQueueClaim(&timers->queue)) return errorWith(ENOMEM);
+    return timeEventStart(timers, deadline, number, data);
 }
 
 long long aeCreateTimeEvent(aeEventLoop *loop, long long milliseconds, aeTimeProc *proc, void *data,
                             aeEventFinalizerProc *finalizer) {
-    long long deadline = clockDeadlineIn(&timersOf(loop)->clock, milliseconds);
+    long long deadline = clockDeadlineInMs(&timersOf(loop)->clock, milliseconds);
     return aeCreateTimeEventAt(loop, deadline, proc, data, finalizer);
+}
+
+/* ---- Moving and deleting, which need no memory ---- */
+
+RARE int timeEventMove(Timers *timers, Record *record, long long deadline) {
+    Node *node = &record->node;
+    long long before = node->deadline;
+    if (recordIsRunning(record)) { /* it is queued when its callback returns */
+        if (nodeState(node) == RECORD_MOVED) ringRemove(node);
+        ringInsertBefore(&timers->ids.moved, node);
+        timers->ids.movedSincePhase = true;
+        nodeSetState(node, RECORD_MOVED);
+        node->deadline = deadline;
+    } else if (timers->closing) {
+        node->deadline = deadline;
+    } else {
+        if (!timerQueuePostpones(&timers->queue, node, deadline))
+            timerQueueReinsert(&timers->queue, node, deadline, clockNow(&timers->clock));
+        timersNoteStop(timers, before);
+        timersNoteStart(timers, deadline);
+    }
+    TRACE(traceArm(&timers->trace, node));
+    return AE_OK;
 }
 
 int aeRescheduleTimeEventAt(aeEventLoop *loop, long long id, long long deadline) {
     Timers *timers = timersOf(loop);
-    if (!timersAreWatched(timers) &&
-        batchMove(&timers->ids, id, deadline, clockNow(&timers->clock)))
+    Record *record = idsFind(&timers->ids, id);
+    if (!record) return errorWith(ENOENT);
+    if (!timers->watched && timerQueuePostpones(&timers->queue, &record->node, deadline))
         return AE_OK;
-    return timeEventMove(timers, id, deadline);
+    return timeEventMove(timers, record, deadline);
 }
 
 int aeRescheduleTimeEvent(aeEventLoop *loop, long long id, long long milliseconds) {
-    return aeRescheduleTimeEventAt(loop, id, clockDeadlineIn(&timersOf(loop)->clock, milliseconds));
+    long long deadline = clockDeadlineInMs(&timersOf(loop)->clock, milliseconds);
+    return aeRescheduleTimeEventAt(loop, id, deadline);
 }
 
 int aeDeleteTimeEvent(aeEventLoop *loop, long long id) {
     Timers *timers = timersOf(loop);
-    if (!timersAreWatched(timers) && batchDelete(&timers->ids, id)) return AE_OK;
-    return timeEventDelete(timers, id);
+    Record *record = idsFind(&timers->ids, id);
+    if (!record) return errorWith(ENOENT);
+    TRACE(traceCancel(&timers->trace, &record->node));
+    long long deadline = record->node.deadline;
+    bool running = recordIsRunning(record);
+    if (running) idsLeaveRunning(&timers->ids, record);
+    if (timers->closing) {
+        timerQueueForget(&timers->queue);
+    } else {
+        if (!running) timerQueueUnlink(&timers->queue, &record->node);
+        timerQueueRelease(&timers->queue);
+    }
+    timers->ids.live--;
+    if (running) /* it is finalized when its callback returns */
+        nodeSetState(&record->node, RECORD_DELETED);
+    else
+        idsDiscard(&timers->ids, record);
+    timersNoteStop(timers, deadline);
+    return AE_OK;
 }
+
+/* ---- Asking ---- */
 
 int aeGetTimeEventDeadline(aeEventLoop *loop, long long id, long long *deadline) {
     const Record *record = idsFind(&timersOf(loop)->ids, id);
@@ -72,34 +126,34 @@ int aeGetTimeEventDeadline(aeEventLoop *loop, long long id, long long *deadline)
 size_t aeListTimeEvents(aeEventLoop *loop, long long *list, size_t room) {
     Ids *ids = &timersOf(loop)->ids;
     SlotIndex slot = 0;
-    for (size_t i = 0; list && i < room && i < ids->live; i++)
-        list[i] = recordId(idsNextLive(ids, &slot));
+    for (size_t listed = 0; list && listed < room && listed < ids->live;) {
+        const Record *record = storeNext(&ids->store, &slot);
+        if (recordIsLive(record)) list[listed++] = recordId(record);
+    }
     return ids->live;
 }
 
 size_t aeCountTimeEvents(aeEventLoop *loop) {
-    return idsCountInQueue(&timersOf(loop)->ids);
+    return timersOf(loop)->queue.count;
 }
 
-/* A running timer that has been moved cannot run until its callback returns. Outside that callback,
- * an old deadline of such a timer would only make the caller's loop spin. */
+/* A running timer that has been moved cannot run until its callback returns. Once a timer phase has
+ * passed it over, its old deadline would only make the caller's loop spin, and no longer counts. */
 long long aeNextDeadline(aeEventLoop *loop) {
     Timers *timers = timersOf(loop);
+    Ids *ids = &timers->ids;
     if (timers->closing) return -1;
-    const Record *record = idsFirstRunning(&timers->ids);
-    long long time = timersEarliest(timers);
-    size_t waiting = idsCountInQueue(&timers->ids);
-    for (; record; record = runningNext(record)) {
-        bool inside = (uintptr_t)THIS_FRAME(time) < (uintptr_t)runningFrame(record);
-        bool ahead = record->node.deadline > clockNow(&timers->clock);
-        if (nodeState(&record->node) == RECORD_MOVED && (inside || ahead))
-            time = earlierOf(time, record->node.deadline);
+    long long now = clockNow(&timers->clock), time = timerQueueWakeTime(&timers->queue, now);
+    for (Node *node = ringNext(&ids->moved), *next; node != &ids->moved; node = next) {
+        next = ringNext(node);
+        if (node->deadline > timers->queue.now || ids->movedSincePhase)
+            time = earlierOf(time, node->deadline);
         else
-            waiting -= recordIsLive(record);
+            ringRemove(node), ringInit(node);
     }
-    if (timers->ids.owedCount && timers->perPass != SIZE_MAX) /* the limit may have left them */
-        time = earlierOf(time, clockNow(&timers->clock));
-    else if (!waiting)
+    if (ids->owedCount && timers->perPass != SIZE_MAX) /* the limit may have left them */
+        time = earlierOf(time, now);
+    else if (timers->queue.count == ids->running && ringIsEmpty(&ids->moved))
         return -1;
     return time == -1 ? -2 : time; /* -1 is taken */
 }

@@ -7,20 +7,22 @@
 #else
 #define TRACE(call) call
 
-#include "ids/callouts.h"
+#include "ids/ids.h"
 #include "trace_file.h"
 
 typedef struct Trace {
     TraceFile file;
     Ids *ids;
+    TimerQueue *queue;
     const LoopClock *clock;
     long long origin; /* the loop time that the file calls `offset` */
     long long offset, lastTime;
     const Node *inCall; /* see traceStartInChild */
 } Trace;
 
-static void traceOpen(Trace *trace, Ids *ids, const LoopClock *clock) {
+static void traceOpen(Trace *trace, Ids *ids, TimerQueue *queue, const LoopClock *clock) {
     trace->ids = ids;
+    trace->queue = queue;
     trace->clock = clock;
     trace->origin = clockNow(clock);
     trace->offset = trace->lastTime = 0;
@@ -76,12 +78,10 @@ static void traceInherited(Node *node, void *context) {
  * starts with the timers that are waiting, but for one that is being armed. */
 RARE void traceStartInChild(Trace *trace, const Node *armed) {
     traceClose(trace);
-    traceOpen(trace, trace->ids, trace->clock);
+    traceOpen(trace, trace->ids, trace->queue, trace->clock);
     trace->inCall = armed;
-    for (Record *record = idsFirstRunning(trace->ids); record; record = runningNext(record))
-        if (nodeState(&record->node) == RECORD_MOVED) traceInherited(&record->node, trace);
-    idsUpdateQueue(trace->ids, NEVER);
-    timerQueueVisit(trace->ids->queue, traceInherited, trace);
+    ringVisit(&trace->ids->moved, traceInherited, trace);
+    timerQueueVisit(trace->queue, traceInherited, trace);
 }
 
 /* After the call. */
@@ -92,7 +92,7 @@ static void traceArm(Trace *trace, Node *node) {
 
 /* Before the call. In a replay a running timer has fired, so there is nothing to cancel. */
 static void traceCancel(Trace *trace, Node *node) {
-    if (!node || nodeState(node) == RECORD_RUNNING) return;
+    if (nodeState(node) == RECORD_RUNNING) return;
     if (traceFileIsInherited(&trace->file)) traceStartInChild(trace, NULL);
     if (trace->file.listed) traceRow(trace, node, false);
 }

@@ -1,61 +1,116 @@
 /* The public calls of the timer queue. With the files that it includes, it is a library of its own,
- * in ISO C. */
+ * in ISO C.
+ *
+ * A caller's `now` may fall, and aeTimerQueuePop runs ahead of it, but a structure's time only
+ * rises. So the due list may hold timers whose time has not come, and Take checks each. */
 #include "timer_queue.h"
 
-void aeTimerInit(aeTimer *timer, aeTimerCallback *callback, void *data) {
+struct aeTimerQueue {
+    long long now, nowBefore; /* of the latest Take, and of the last one with a lower `now` */
+    bool taking;              /* the latest Take gave a timer */
+    uint64_t newRanks;        /* timers from this rank on were added during that run of Takes */
+    Node never; /* a ring of the timers for LLONG_MAX, which no structure hands back */
+    TimerQueue timers;
+};
+
+OPAQUE void aeTimerInit(aeTimer *timer, aeTimerCallback *callback, void *data) {
     timer->data = data;
     timer->callback = callback;
-    nodeOfTimer(timer)->deadline = 0;
-    nodeOfTimer(timer)->tag = NODE_IDLE;
+    memset(&timer->node, 0, sizeof timer->node);
 }
 
-int aeTimerIsActive(const aeTimer *timer) {
+OPAQUE int aeTimerIsActive(const aeTimer *timer) {
     return timerIsActive(timer);
 }
 
-long long aeTimerDeadline(const aeTimer *timer) {
+OPAQUE long long aeTimerDeadline(const aeTimer *timer) {
     const Node *node = (const void *)&timer->node;
     return node->deadline;
 }
 
 aeTimerQueue *aeTimerQueueCreate(long long now) {
     aeTimerQueue *queue = memoryAllocate(sizeof *queue);
-    if (queue) timerQueueInit(queue, now);
+    if (!queue) return NULL;
+    timerQueueInit(&queue->timers, now);
+    queue->now = queue->nowBefore = now;
+    queue->taking = false;
+    ringInit(&queue->never);
     return queue;
 }
 
 void aeTimerQueueDelete(aeTimerQueue *queue) {
-    if (queue) timerQueueDestroy(queue);
+    if (queue) timerQueueDestroy(&queue->timers);
     memoryRelease(queue);
 }
 
-int aeTimerQueueAdd(aeTimerQueue *queue, aeTimer *timer, long long deadline) {
-    if (!timerIsActive(timer)) return timerAdd(queue, timer, deadline, queue->now) ? 0 : -1;
-    timerMove(queue, timer, deadline, queue->now);
+/* An empty structure's time may have run ahead of the caller's, by Pop or by a Take that was meant
+ * to drain it. Every new timer would then be overdue there, and go the slow way through the due
+ * list. So a long jump is undone: that costs a queue on a real clock little, once a second. */
+RARE void restartIfAhead(aeTimerQueue *queue, long long deadline) {
+    long long time = queue->timers.now, before = earlierOf(queue->nowBefore, time);
+    if (time <= deadline && (uint64_t)time - (uint64_t)before <= (uint64_t)AE_SECOND) return;
+    timerQueueRestart(&queue->timers, earlierOf(before, deadline));
+    queue->newRanks = 0;
+}
+
+RARE void setAsideForEver(aeTimerQueue *queue, Node *node) {
+    timerQueueUnlink(&queue->timers, node);
+    nodeSetState(node, NODE_DUE);
+    ringInsertBefore(&queue->never, node);
+}
+
+OPAQUE int aeTimerQueueAdd(aeTimerQueue *queue, aeTimer *timer, long long deadline) {
+    if (!queue->timers.count) restartIfAhead(queue, deadline);
+    if (timerStart(&queue->timers, timer, deadline, queue->now) != TIMER_STARTED) return -1;
+    if (deadline == NEVER) setAsideForEver(queue, nodeOfTimer(timer));
     return 0;
 }
 
-void aeTimerQueueRemove(aeTimerQueue *queue, aeTimer *timer) {
-    if (timerIsActive(timer)) timerRemove(queue, timer);
+OPAQUE int aeTimerQueueRemove(aeTimerQueue *queue, aeTimer *timer) {
+    if (!timerIsActive(timer)) return 0;
+    if (!timerIsInQueue(&queue->timers, timer)) return -1;
+    timerStop(&queue->timers, timer);
+    return 0;
 }
 
-aeTimer *aeTimerQueueTake(aeTimerQueue *queue, long long now) {
-    if (!queue->taking || earlierOf(now, NEVER - 1) > queue->now) timerQueueCollect(queue, now);
-    Node *node = timerQueueFirstDue(queue);
-    queue->taking = node != NULL;
-    if (!node) return NULL;
-    timerRemove(queue, timerOfNode(node));
+HOT aeTimer *handBack(aeTimerQueue *queue, Node *node) {
+    timerStop(&queue->timers, timerOfNode(node));
     return timerOfNode(node);
 }
 
+OPAQUE aeTimer *aeTimerQueueTake(aeTimerQueue *queue, long long now) {
+    if (!queue->taking || now > queue->now) {
+        timerQueueCollect(&queue->timers, now);
+        queue->newRanks = queue->timers.nextRank;
+    }
+    if (now != queue->now) queue->nowBefore = earlierOf(queue->now, now);
+    queue->now = now;
+    for (Node *node; (node = timerQueueFirstDue(&queue->timers)) && node->deadline <= now;) {
+        queue->taking = true;
+        if (nodeRank(node) < queue->newRanks) return handBack(queue, node);
+        timerQueueReinsert(&queue->timers, node, node->deadline, now); /* Pop collected it */
+    }
+    queue->taking = false;
+    return NULL;
+}
+
+OPAQUE aeTimer *aeTimerQueuePop(aeTimerQueue *queue) {
+    long long nearest = queueNearest(&queue->timers.queue);
+    if (nearest != NEVER && nearest <= dueFirstDeadline(&queue->timers.due))
+        timerQueueCollect(&queue->timers, nearest);
+    Node *node = timerQueueFirstDue(&queue->timers);
+    if (node) return handBack(queue, node);
+    return ringIsEmpty(&queue->never) ? NULL : handBack(queue, ringNext(&queue->never));
+}
+
 long long aeTimerQueueWakeTime(aeTimerQueue *queue) {
-    return timerQueueWakeTime(queue);
+    return timerQueueWakeTime(&queue->timers, queue->now);
 }
 
 long long aeTimerQueueNearest(aeTimerQueue *queue) {
-    return timerQueueNearest(queue);
+    return timerQueueNearest(&queue->timers);
 }
 
 size_t aeTimerQueueCount(const aeTimerQueue *queue) {
-    return queue->count;
+    return queue->timers.count;
 }

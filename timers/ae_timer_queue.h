@@ -46,15 +46,19 @@ long long aeTimerDeadline(const struct aeTimer *timer);
 aeTimerQueue *aeTimerQueueCreate(long long now);
 /* Timers that were still active need aeTimerInit before they are used again. */
 void aeTimerQueueDelete(aeTimerQueue *queue);
-/* Adds a timer, or moves an active one. Returns 0, or -1 without memory. A move cannot fail. */
+/* These two return 0, or -1 for a timer that is active but not in this queue: one of another queue
+ * or loop, or a copy. Add also moves an active timer, and needs memory only for an inactive one. */
 int aeTimerQueueAdd(aeTimerQueue *queue, struct aeTimer *timer, long long deadline);
-void aeTimerQueueRemove(aeTimerQueue *queue, struct aeTimer *timer);
+int aeTimerQueueRemove(aeTimerQueue *queue, struct aeTimer *timer);
 /* The next due timer, which is now inactive; or NULL. One that is added meanwhile waits until this
  * has returned NULL or `now` has risen, so a loop over it always ends. */
 struct aeTimer *aeTimerQueueTake(aeTimerQueue *queue, long long now);
-/* When to call aeTimerQueueTake next: no later than the nearest deadline. LLONG_MAX if empty. */
+/* The earliest timer, whatever its deadline, which is now inactive; NULL if the queue is empty. */
+struct aeTimer *aeTimerQueuePop(aeTimerQueue *queue);
+/* When to call aeTimerQueueTake next: no later than the nearest deadline, and before the latest
+ * `now` only if a timer is due. LLONG_MAX if empty. */
 long long aeTimerQueueWakeTime(aeTimerQueue *queue);
-/* Exact, and may take a search. LLONG_MAX if empty. */
+/* Exact, so on some structures it takes a search or a sort. LLONG_MAX if empty. */
 long long aeTimerQueueNearest(aeTimerQueue *queue);
 size_t aeTimerQueueCount(const aeTimerQueue *queue);
 

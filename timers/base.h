@@ -14,6 +14,19 @@
 
 #define CACHE_LINE 64
 
+/* At 0, nothing is postponed lazily, unlinked late or prefetched. */
+#ifndef AE_TUNING
+#define AE_TUNING 1
+#endif
+
+/* Assertions need AE_DEBUG, so that a copied ae.c never aborts for want of NDEBUG. */
+#ifdef AE_DEBUG
+#include <assert.h>
+#define ASSERT(invariant) assert(invariant)
+#else
+#define ASSERT(invariant) ((void)0)
+#endif
+
 /* HOT is inlined and RARE is not, so that a fast path saves no registers for a slow one. */
 #ifdef __GNUC__
 #define HOT static inline __attribute__((always_inline, unused))
@@ -23,13 +36,16 @@
 #define RARE static
 #endif
 
-#if defined(PREFETCH_OBSERVER) /* for tests, since a prefetch leaves no other sign */
+#if AE_TUNING && defined(PREFETCH_OBSERVER) /* for tests, since a prefetch leaves no other sign */
 #define PREFETCH(address) PREFETCH_OBSERVER(address)
-#elif defined(__GNUC__)
+#elif AE_TUNING && defined(__GNUC__)
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define PREFETCH(address) ((void)(address))
 #endif
+
+/* An odd multiplier that spreads nearby numbers far apart: 2^64 over the golden ratio. */
+#define SCATTER 0x9E3779B97F4A7C15U
 
 /* `word` is not zero. */
 HOT unsigned highestBit(uint64_t word) {

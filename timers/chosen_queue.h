@@ -9,8 +9,4 @@
 #include "wheel/wheel.c"
 #endif
 
-#ifndef QUEUE_PREFETCH
-#define QUEUE_PREFETCH(queue, node) ((void)0)
-#endif
-
 #endif

@@ -1,5 +1,6 @@
 /* An implicit 4-ary heap of nodes with the keys in the array, after LaMarca and Ladner, "The
  * Influence of Caches on the Performance of Heaps" (1996). The queues `heap` and `fifo` share it.
+ * -DARITY=N gives each entry N children.
  *
  * Invariant: no key is below its parent's; a key is its node's deadline; each node knows its index.
  */
@@ -8,7 +9,11 @@
 
 #include "node.h"
 
+#ifndef ARITY
 #define ARITY 4
+#endif
+typedef char ArityIsAtLeastTwo[ARITY >= 2 ? 1 : -1];
+
 #define MIN_CAPACITY 64
 #define IN_CACHE 1024 /* entries near the root, which every removal uses */
 
@@ -66,21 +71,22 @@ HOT void heapSiftUp(Heap *heap, size_t hole, HeapEntry entry) {
     heapPut(heap, hole, entry);
 }
 
-/* Which child is least is a coin toss, so a full family is decided by arithmetic, not branches. */
+/* Which child is least is a coin toss, so it is decided by arithmetic, not by branches. A full
+ * family of four is a tournament, whose two halves run side by side. */
 HOT size_t heapLeastChild(const Heap *heap, size_t first) {
     const HeapEntry *family = heap->entries + first;
     size_t least = 0;
-    if (first + ARITY <= heap->count) {
+    if (ARITY == 4 && first + ARITY <= heap->count) {
         size_t left = family[1].key < family[0].key, right = 2U + (family[3].key < family[2].key);
         least = left + (right - left) * (family[right].key < family[left].key);
     } else {
-        for (size_t child = 1; first + child < heap->count; child++)
-            if (family[child].key < family[least].key) least = child;
+        for (size_t child = 1; child < ARITY && first + child < heap->count; child++)
+            least += (child - least) * (family[child].key < family[least].key);
     }
     return first + least;
 }
 
-/* The next step reads one of these four cache lines, so it need not wait for this step to end. */
+/* The next step reads one of these families, so it need not wait for this step to end. */
 HOT void heapPrefetchChildren(const Heap *heap, size_t first) {
     if (first < IN_CACHE || (first + ARITY) * ARITY >= heap->count) return;
     for (size_t i = 0; i < ARITY; i++) PREFETCH(heap->entries + (first + i) * ARITY + 1);

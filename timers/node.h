@@ -1,5 +1,5 @@
-/* A node: the part of a timer that a queue orders. It lies in its owner's memory, and stays in
- * place for as long as it is queued. */
+/* A node: the part of a timer that a queue orders. It lies in an aeTimer or in the record of an
+ * id, and stays in place for as long as it is queued. */
 #ifndef AE_TIMERS_NODE_H
 #define AE_TIMERS_NODE_H
 
@@ -9,7 +9,7 @@ typedef struct Node Node;
 
 struct Node {
     long long deadline;
-    uint64_t tag; /* its low bits are a NodeState; among equal deadlines the lower tag runs first */
+    uint64_t tag; /* its low bits are a NodeState, and the rest breaks ties: see nodeRank */
     /* The queue's to use, from queueInsert until the node is removed or found due. */
     union {
         struct {
@@ -23,7 +23,8 @@ struct Node {
     } place;
 };
 
-/* An owner may give the other values up to the mask a meaning, for a node that it holds. */
+/* A node is WAITING in the queue's structure, or DUE in a DueList. Timers with ids use the other
+ * values up to the mask while they are in neither. */
 typedef enum NodeState { NODE_IDLE, NODE_WAITING, NODE_DUE } NodeState;
 #define NODE_STATE_MASK 7U
 
@@ -35,8 +36,26 @@ HOT void nodeSetState(Node *node, unsigned state) {
     node->tag = (node->tag & ~(uint64_t)NODE_STATE_MASK) | state;
 }
 
+/* The tags of aeTimers are from here up. Those of ids are lower, so ids win ties. */
+#define FIRST_TIMER_TAG ((uint64_t)1 << 63)
+
+HOT bool nodeIsInATimer(const Node *node) {
+    return node->tag >= FIRST_TIMER_TAG;
+}
+
+/* An aeTimer's tag is its rank plus this hash of its address, so a copy has a wild rank. The hash
+ * is below 2^61, and leaves the state alone. */
+HOT uint64_t nodeAddressHash(const Node *node) {
+    return ((uint64_t)(uintptr_t)node * SCATTER >> 6) * (NODE_STATE_MASK + 1);
+}
+
+/* Among equal deadlines the lower rank runs first. No two nodes of a queue have the same. */
+HOT uint64_t nodeRank(const Node *node) {
+    return node->tag - (nodeIsInATimer(node) ? nodeAddressHash(node) : 0);
+}
+
 HOT bool nodeRunsBefore(const Node *a, const Node *b) {
-    return a->deadline != b->deadline ? a->deadline < b->deadline : a->tag < b->tag;
+    return a->deadline != b->deadline ? a->deadline < b->deadline : nodeRank(a) < nodeRank(b);
 }
 
 /* ---- A ring: a doubly linked list that passes through one more node, its head. ---- */
@@ -72,11 +91,16 @@ HOT void ringRemove(const Node *node) {
     ringJoin(ringPrev(node), ringNext(node));
 }
 
-/* Moves every node of `from`, which has some, to the end of `to`. */
-HOT void ringAppendAll(Node *to, Node *from) {
+/* Moves the nodes of `from`, from its first up to `last`, to the end of `to`. */
+HOT void ringAppendUpTo(Node *to, Node *from, Node *last) {
     ringJoin(ringPrev(to), ringNext(from));
-    ringJoin(ringPrev(from), to);
-    ringInit(from);
+    ringJoin(from, ringNext(last));
+    ringJoin(last, to);
+}
+
+/* `from` is not empty. */
+HOT void ringAppendAll(Node *to, Node *from) {
+    ringAppendUpTo(to, from, ringPrev(from));
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The queue interface. timers/NAME/ holds one .c file that defines `struct Queue` and these
+/* The queue interface. A queue's folder holds one .c file that defines `struct Queue` and these
  * functions, and the build compiles it into the library: there are no function pointers.
  *
  * A queue orders nodes by deadline and nothing else. It reads no clock, makes no system call and
@@ -8,13 +8,7 @@
 
 #include "due.h"
 
-/* At 0, each call does all of its own work, and does it at once. */
-#ifndef AE_TUNING
-#define AE_TUNING 1
-#endif
-
 typedef struct Queue Queue;
-typedef void NodeVisitor(Node *node, void *context);
 
 /* The queue's memory starts out undefined, and stays in place. Nothing is allocated yet. */
 static void queueInit(Queue *queue, long long now);
@@ -34,7 +28,7 @@ HOT void queueTrim(Queue *queue, size_t count);
  * difference is the timer's delay. */
 HOT void queueInsert(Queue *queue, Node *node, long long now);
 
-/* The owner may free the node as soon as this returns. */
+/* The node may be freed as soon as this returns. */
 HOT void queueRemove(Queue *queue, Node *node);
 
 /* The earliest deadline, exactly, or NEVER. */

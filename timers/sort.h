@@ -7,12 +7,12 @@
 
 #include "node.h"
 
-#define SHORT_SORT 32U
+#define SHORT_SORT 16U     /* up to this many keys are sorted by insertion */
+#define KEYS_ON_STACK 128U /* a longer sort allocates */
 #define RADIX_BITS 8U
-#define RADIX (1U << RADIX_BITS)
 
 typedef struct SortKey {
-    uint64_t value; /* the deadline; among equal ones it is replaced by the tag */
+    uint64_t value; /* the deadline; among equal ones it is replaced by the rank */
     Node *node;
 } SortKey;
 
@@ -22,10 +22,10 @@ HOT SortKey sortKeyOf(Node *node) {
 }
 
 HOT bool sortKeyIsLess(SortKey a, SortKey b) {
-    return a.value != b.value ? a.value < b.value : a.node->tag < b.node->tag;
+    return a.value <= b.value && (a.value < b.value || nodeRank(a.node) < nodeRank(b.node));
 }
 
-HOT void keysSortShort(SortKey *keys, size_t count) {
+HOT void keysSortByInsertion(SortKey *keys, size_t count) {
     for (size_t i = 1; i < count; i++) {
         SortKey key = keys[i];
         size_t at = i;
@@ -34,9 +34,9 @@ HOT void keysSortShort(SortKey *keys, size_t count) {
     }
 }
 
-/* Cuts the range of the values into RADIX parts, and sorts each in turn. A step uses up 8 bits, and
- * no two tags are equal, so it recurses at most 17 deep. */
-static void keysSortLong(SortKey *keys, SortKey *scratch, size_t count) {
+/* Deals the keys into parts by value, about one to a part, and sorts each part in turn. A step uses
+ * up at least 5 bits, and no two ranks are equal, so it recurses at most 27 deep. */
+static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
         scratch[i] = keys[i];
@@ -44,46 +44,54 @@ static void keysSortLong(SortKey *keys, SortKey *scratch, size_t count) {
         most = keys[i].value > most ? keys[i].value : most;
     }
     if (least == most) {
-        for (size_t i = 0; i < count; i++) keys[i].value = keys[i].node->tag;
-        keysSortLong(keys, scratch, count);
+        for (size_t i = 0; i < count; i++) keys[i].value = nodeRank(keys[i].node);
+        keysSortByRadix(keys, scratch, count);
         return;
     }
-    unsigned shift = highestBit((most - least) | (RADIX - 1)) + 1 - RADIX_BITS;
-    size_t starts[RADIX + 1] = {0};
-    for (size_t i = 0; i < count; i++) starts[(scratch[i].value - least) >> shift]++;
-    for (size_t part = 1; part <= RADIX; part++) starts[part] += starts[part - 1];
-    for (size_t i = count; i-- > 0;)
-        keys[--starts[(scratch[i].value - least) >> shift]] = scratch[i];
-    for (size_t part = 0; part < RADIX; part++) {
-        size_t length = starts[part + 1] - starts[part];
-        if (length > SHORT_SORT)
-            keysSortLong(keys + starts[part], scratch, length);
-        else
-            keysSortShort(keys + starts[part], length);
+    unsigned bits = count >> RADIX_BITS ? RADIX_BITS : highestBit(count) + 1;
+    unsigned shift = highestBit((most - least) >> (bits - 1) | 1);
+    size_t parts = (size_t)((most - least) >> shift) + 1, ends[1U << RADIX_BITS], start = 0;
+    memset(ends, 0, parts * sizeof *ends);
+    for (size_t i = 0; i < count; i++) ends[(scratch[i].value - least) >> shift]++;
+    for (size_t part = 0; part < parts; part++) {
+        size_t length = ends[part];
+        ends[part] = start;
+        start += length;
     }
+    for (size_t i = 0; i < count; i++)
+        keys[ends[(scratch[i].value - least) >> shift]++] = scratch[i];
+    size_t sorted = start = 0; /* short parts in a row are sorted together */
+    for (size_t part = 0; part < parts; start = ends[part++]) {
+        if (ends[part] - start <= SHORT_SORT) continue;
+        keysSortByInsertion(keys + sorted, start - sorted);
+        keysSortByRadix(keys + start, scratch, ends[part] - start);
+        sorted = ends[part];
+    }
+    keysSortByInsertion(keys + sorted, count - sorted);
 }
 
 /* Moves the `count` nodes of the ring `from` to the empty ring `to`, in order. Without memory it
- * moves only a few. Returns how many. */
+ * moves only some. Returns how many. */
 RARE size_t ringSortInto(Node *to, Node *from, size_t count) {
-    SortKey few[SHORT_SORT];
-    SortKey *many = count > SHORT_SORT ? memoryResize(NULL, count, 2 * sizeof *many) : NULL;
+    SortKey few[2 * KEYS_ON_STACK];
+    SortKey *many = count > KEYS_ON_STACK ? memoryResize(NULL, count, 2 * sizeof *many) : NULL;
     SortKey *keys = many ? many : few;
-    if (!many && count > SHORT_SORT) count = SHORT_SORT;
-    Node *front = ringNext(from), *back = ringPrev(from);
-    if (many) {
-        for (size_t i = 0; 2 * i < count; i++, front = ringNext(front), back = ringPrev(back)) {
-            keys[i] = sortKeyOf(front); /* from both ends, to wait for two misses at once */
-            keys[count - 1 - i] = sortKeyOf(back);
-        }
-        ringInit(from);
-        keysSortLong(keys, keys + count, count);
-    } else {
-        for (size_t i = 0; i < count; i++, front = ringNext(front)) keys[i] = sortKeyOf(front);
-        ringJoin(from, front);
-        keysSortShort(keys, count);
+    if (!many && count > KEYS_ON_STACK) count = KEYS_ON_STACK;
+    Node *front = ringNext(from), *back = ringPrev(from), *last = to;
+    for (size_t i = 0; i < count / 2; i++, front = ringNext(front), back = ringPrev(back)) {
+        keys[i] = sortKeyOf(front); /* from both ends, to wait for two misses at once */
+        keys[count - 1 - i] = sortKeyOf(back);
     }
-    for (size_t i = 0; i < count; i++) ringInsertBefore(to, keys[i].node);
+    if (count % 2) keys[count / 2] = sortKeyOf(front), front = ringNext(front);
+    if (ringPrev(front) == back) front = back = from;
+    ringJoin(from, front);
+    ringJoin(back, from);
+    if (count > SHORT_SORT)
+        keysSortByRadix(keys, keys + count, count);
+    else
+        keysSortByInsertion(keys, count);
+    for (size_t i = 0; i < count; last = keys[i++].node) ringJoin(last, keys[i].node);
+    ringJoin(last, to);
     memoryRelease(many);
     return count;
 }

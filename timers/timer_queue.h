@@ -1,10 +1,11 @@
 /* The timer queue: the chosen structure, and the list of nodes that have left it because they are
- * due. The loop and the calls of ae_timer_queue.h are both built on this.
+ * due. The loop and the calls of ae_timer_queue.h are both built on this. No other file knows the
+ * structures' optional macros.
  *
  *     claim -> insert -> WAITING -> collect -> DUE -> unlink -> release
  *
  * A claim is room for one node, and is the only step that can fail. A node keeps its claim while it
- * is moved, so an owner may also unlink it and insert it again later. */
+ * is moved, so it may also be unlinked and inserted again later. */
 #ifndef AE_TIMERS_TIMER_QUEUE_H
 #define AE_TIMERS_TIMER_QUEUE_H
 
@@ -21,66 +22,90 @@ typedef struct aeTimer aeTimer;
 /* Up to this many timers, the wake time is the nearest deadline itself. */
 #define EXACT_UP_TO 64
 
-/* The tags of aeTimers count up from here. Another owner's are lower, so its nodes win ties. */
-#define FIRST_TIMER_TAG ((uint64_t)1 << 63)
-
-struct aeTimerQueue {
-    size_t count;     /* of claims */
-    uint64_t nextTag; /* for the next aeTimer that is started */
-    long long now;    /* of the last collection */
-    bool taking;      /* aeTimerQueueTake has not returned NULL since then */
+typedef struct TimerQueue {
+    size_t count;                 /* of claims */
+    uint64_t firstRank, nextRank; /* the ranks that this queue has given to aeTimers */
+    long long now;                /* the latest time of a collection */
     DueList due;
     Queue queue; /* last: it may be large, and is not zeroed */
-};
+} TimerQueue;
 
-static void timerQueueInit(aeTimerQueue *timers, long long now) {
+/* Each queue counts its ranks from a point of its own in a range of 2^61, even if it has the
+ * address of one that is gone. */
+HOT uint64_t timerQueueFirstRank(const TimerQueue *timers) {
+    static size_t queuesMade;
+#ifdef __GNUC__
+    uint64_t hash = __atomic_add_fetch(&queuesMade, 1, __ATOMIC_RELAXED);
+#else
+    uint64_t hash = ++queuesMade;
+#endif
+    hash = hash * SCATTER + (uintptr_t)timers + (uintptr_t)&queuesMade;
+    hash = (hash ^ hash >> 32) * SCATTER;
+    return FIRST_TIMER_TAG + (hash >> 6) * (NODE_STATE_MASK + 1) + NODE_WAITING;
+}
+
+static void timerQueueInit(TimerQueue *timers, long long now) {
     timers->count = 0;
-    timers->nextTag = FIRST_TIMER_TAG | NODE_WAITING;
+    timers->firstRank = timers->nextRank = timerQueueFirstRank(timers);
     timers->now = earlierOf(now, NEVER - 1);
-    timers->taking = false;
     dueInit(&timers->due);
     queueInit(&timers->queue, now);
 }
 
-static void timerQueueDestroy(aeTimerQueue *timers) {
+static void timerQueueDestroy(TimerQueue *timers) {
     queueDestroy(&timers->queue);
 }
 
-/* ---- Any owner's nodes ---- */
+/* The only way to turn the structure's time back. */
+RARE void timerQueueRestart(TimerQueue *timers, long long now) {
+    ASSERT(timers->count == 0);
+    timerQueueDestroy(timers);
+    timerQueueInit(timers, now);
+}
 
-HOT bool timerQueueClaim(aeTimerQueue *timers) {
+/* ---- Nodes, of aeTimers or of ids ---- */
+
+HOT bool timerQueueClaim(TimerQueue *timers) {
     if (!queueReserve(&timers->queue, timers->count + 1)) return false;
     timers->count++;
     return true;
 }
 
-HOT void timerQueueRelease(aeTimerQueue *timers) {
+HOT void timerQueueRelease(TimerQueue *timers) {
+    ASSERT(timers->count > 0);
     queueTrim(&timers->queue, --timers->count);
 }
 
-/* The owner has set the node's tag, with the state NODE_WAITING. */
-HOT void timerQueueInsert(aeTimerQueue *timers, Node *node, long long deadline, long long now) {
+/* In place of unlink and release, when the queue will only be destroyed: it touches no node. */
+HOT void timerQueueForget(TimerQueue *timers) {
+    timers->count--;
+}
+
+/* The node has its tag already. */
+HOT void timerQueueInsert(TimerQueue *timers, Node *node, long long deadline, long long now) {
+    ASSERT(nodeState(node) == NODE_WAITING && timers->count > 0);
     node->deadline = deadline;
     queueInsert(&timers->queue, node, now);
 }
 
-/* For a waiting or due node. The owner then sets its state. */
-HOT void timerQueueUnlink(aeTimerQueue *timers, Node *node) {
+/* The caller then sets the node's state. */
+HOT void timerQueueUnlink(TimerQueue *timers, Node *node) {
+    ASSERT(nodeState(node) == NODE_WAITING || nodeState(node) == NODE_DUE);
     if (nodeState(node) == NODE_WAITING)
         queueRemove(&timers->queue, node);
     else
         ringRemove(node);
 }
 
-RARE void timerQueueReinsert(aeTimerQueue *timers, Node *node, long long deadline, long long now) {
+HOT void timerQueueReinsert(TimerQueue *timers, Node *node, long long deadline, long long now) {
     timerQueueUnlink(timers, node);
     nodeSetState(node, NODE_WAITING);
     timerQueueInsert(timers, node, deadline, now);
 }
 
-/* Lazy postponing: where the queue allows it, a later deadline is only written in the node, which
- * is filed again when its old place comes up. So many pushes cost one move. */
-HOT bool timerQueuePostpones(aeTimerQueue *timers, Node *node, long long deadline) {
+/* Lazy postponing: where the structure allows it, a later deadline is only written in the node,
+ * which is re-inserted when its old place comes up. So many pushes cost one move. */
+HOT bool timerQueuePostpones(TimerQueue *timers, Node *node, long long deadline) {
 #if AE_TUNING && defined(QUEUE_POSTPONES)
     if (nodeState(node) != NODE_WAITING || deadline < node->deadline) return false;
     if (!QUEUE_POSTPONES(&timers->queue, node, deadline)) return false;
@@ -93,60 +118,83 @@ HOT bool timerQueuePostpones(aeTimerQueue *timers, Node *node, long long deadlin
 }
 
 /* Makes every node due whose time has come. One that is inserted later waits for the next call. */
-HOT void timerQueueCollect(aeTimerQueue *timers, long long now) {
+HOT void timerQueueCollect(TimerQueue *timers, long long now) {
     timers->now = laterOf(timers->now, earlierOf(now, NEVER - 1));
     queueTakeDue(&timers->queue, timers->now, &timers->due);
     dueSort(&timers->due);
 }
 
-HOT Node *timerQueueFirstDue(aeTimerQueue *timers) {
+HOT Node *timerQueueFirstDue(TimerQueue *timers) {
     return dueFirst(&timers->due);
 }
 
 /* Shows each waiting or due node to `visit`. */
-RARE void timerQueueVisit(aeTimerQueue *timers, NodeVisitor *visit, void *context) {
-    for (const DueRun *run = timers->due.runs; run < timers->due.runs + timers->due.runCount; run++)
-        for (Node *node = ringNext(&run->ring); node != &run->ring; node = ringNext(node))
-            visit(node, context);
+RARE void timerQueueVisit(TimerQueue *timers, NodeVisitor *visit, void *context) {
+    dueVisit(&timers->due, visit, context);
     queueVisit(&timers->queue, visit, context);
 }
 
 /* ---- When to collect next ---- */
 
-HOT long long timerQueueOrFirstDue(aeTimerQueue *timers, long long time) {
-    const Node *first = timerQueueFirstDue(timers);
-    return first ? earlierOf(time, first->deadline) : time;
+HOT long long timerQueueNearest(TimerQueue *timers) {
+    return earlierOf(dueFirstDeadline(&timers->due), queueNearest(&timers->queue));
 }
 
-HOT long long timerQueueNearest(aeTimerQueue *timers) {
-    return timerQueueOrFirstDue(timers, queueNearest(&timers->queue));
-}
-
-HOT long long timerQueueWakeTime(aeTimerQueue *timers) {
+/* No later than the nearest deadline. It may lie in the past with nothing due. */
+HOT long long timerQueueBound(TimerQueue *timers) {
     if (timers->count <= EXACT_UP_TO) return timerQueueNearest(timers);
-    return timerQueueOrFirstDue(timers, queueWakeTime(&timers->queue));
+    return earlierOf(dueFirstDeadline(&timers->due), queueWakeTime(&timers->queue));
 }
 
-/* A wake time that costs more, and is before `until` only for a good reason. */
-RARE long long timerQueueLookAhead(aeTimerQueue *timers, long long until) {
+/* The same for callers, who subtract `now`: it is before that only if a node is due. */
+HOT long long timerQueueWakeTime(TimerQueue *timers, long long now) {
+    long long bound = timerQueueBound(timers), firstDue = dueFirstDeadline(&timers->due);
+    if (bound >= now || firstDue <= now || timers->count <= EXACT_UP_TO) return bound;
+#ifdef QUEUE_NEAREST_BEFORE
+    return QUEUE_NEAREST_BEFORE(&timers->queue, now);
+#else
+    return earlierOf(queueNearest(&timers->queue), now);
+#endif
+}
+
+/* A bound that costs more, and is before `until` only for a good reason. */
+RARE long long timerQueueLookAhead(TimerQueue *timers, long long until) {
 #ifdef QUEUE_WORKS_AHEAD
-    return QUEUE_WORKS_AHEAD(&timers->queue, until) ? timerQueueWakeTime(timers) : AT_ONCE;
+    return QUEUE_WORKS_AHEAD(&timers->queue, until) ? timerQueueBound(timers) : AT_ONCE;
 #else
     (void)until;
     return timerQueueNearest(timers);
 #endif
 }
 
-/* ---- aeTimers ---- */
+/* Whether the structure has work of its own before `time`, which an insertion may have given it. */
+HOT bool timerQueueHasWorkBefore(TimerQueue *timers, long long time) {
+#ifdef QUEUE_WORKS_AHEAD
+    return timers->count > EXACT_UP_TO && queueWakeTime(&timers->queue) < time;
+#else
+    (void)timers, (void)time;
+    return false;
+#endif
+}
+
+/* ---- aeTimers ----
+ *
+ * A Node's type depends on the structure, so the public header cannot name it, and gives it bytes.
+ * A compiler that saw both sides at once, in one unit or at link time, could take an assignment to
+ * the caller's record and an access to the Node for unrelated. So control passes between the two
+ * sides only through OPAQUE functions, which it treats as those of a separate library. */
+#if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__clang__)
+#define OPAQUE __attribute__((noipa))
+#elif defined(__GNUC__)
+#define OPAQUE __attribute__((noinline))
+#else
+#define OPAQUE
+#endif
 
 typedef char NodeFitsInATimer[sizeof(Node) <= sizeof(((aeTimer *)0)->node) ? 1 : -1];
 
 HOT Node *nodeOfTimer(aeTimer *timer) {
     return (void *)&timer->node;
-}
-
-HOT bool nodeIsInATimer(const Node *node) {
-    return node->tag >= FIRST_TIMER_TAG;
 }
 
 HOT aeTimer *timerOfNode(Node *node) {
@@ -157,34 +205,43 @@ HOT bool timerIsActive(const aeTimer *timer) {
     return nodeState((const void *)&timer->node) != NODE_IDLE;
 }
 
-HOT void timerRenewTag(aeTimerQueue *timers, Node *node) {
-    node->tag = timers->nextTag;
-    timers->nextTag += NODE_STATE_MASK + 1;
+/* For an active timer: whether this queue started it, at this address. Any other has a rank that is
+ * as good as random, and passes with a chance of 2^-58 for each start that the queue has made. */
+HOT bool timerIsInQueue(const TimerQueue *timers, aeTimer *timer) {
+    uint64_t rank = nodeOfTimer(timer)->tag - nodeAddressHash(nodeOfTimer(timer));
+    return rank >= timers->firstRank && rank < timers->nextRank;
 }
 
-/* For an inactive timer. */
-HOT bool timerAdd(aeTimerQueue *timers, aeTimer *timer, long long deadline, long long now) {
-    if (!timerQueueClaim(timers)) return false;
-    timerRenewTag(timers, nodeOfTimer(timer));
-    timerQueueInsert(timers, nodeOfTimer(timer), deadline, now);
-    return true;
+/* Puts the timer last among those with its deadline, and makes it WAITING. */
+HOT void timerTakeRank(TimerQueue *timers, Node *node) {
+    uint64_t rank = timers->nextRank;
+    timers->nextRank = rank + NODE_STATE_MASK + 1;
+    node->tag = rank + nodeAddressHash(node);
 }
 
-HOT bool timerPostpones(aeTimerQueue *timers, aeTimer *timer, long long deadline) {
-    if (!timerQueuePostpones(timers, nodeOfTimer(timer), deadline)) return false;
-    timerRenewTag(timers, nodeOfTimer(timer));
-    return true;
+typedef enum StartResult { TIMER_STARTED, TIMER_IS_FOREIGN, TIMER_HAS_NO_ROOM } StartResult;
+
+/* Starts a timer, or moves an active one. After a failure nothing has changed. */
+HOT StartResult timerStart(TimerQueue *timers, aeTimer *timer, long long deadline, long long now) {
+    Node *node = nodeOfTimer(timer);
+    if (!timerIsActive(timer)) {
+        if (!timerQueueClaim(timers)) return TIMER_HAS_NO_ROOM;
+    } else if (!timerIsInQueue(timers, timer)) {
+        return TIMER_IS_FOREIGN;
+    } else if (timerQueuePostpones(timers, node, deadline)) {
+        timerTakeRank(timers, node);
+        return TIMER_STARTED;
+    } else {
+        timerQueueUnlink(timers, node);
+    }
+    timerTakeRank(timers, node);
+    timerQueueInsert(timers, node, deadline, now);
+    return TIMER_STARTED;
 }
 
-/* For an active timer. */
-HOT void timerMove(aeTimerQueue *timers, aeTimer *timer, long long deadline, long long now) {
-    if (timerPostpones(timers, timer, deadline)) return;
-    timerQueueReinsert(timers, nodeOfTimer(timer), deadline, now);
-    timerRenewTag(timers, nodeOfTimer(timer));
-}
-
-/* For an active timer. Nothing touches it afterwards. */
-HOT void timerRemove(aeTimerQueue *timers, aeTimer *timer) {
+/* For a timer that is active in this queue. Nothing touches it afterwards. */
+HOT void timerStop(TimerQueue *timers, aeTimer *timer) {
+    ASSERT(timerIsActive(timer) && timerIsInQueue(timers, timer));
     timerQueueUnlink(timers, nodeOfTimer(timer));
     nodeOfTimer(timer)->tag = NODE_IDLE;
     timerQueueRelease(timers);

@@ -28,9 +28,10 @@ typedef struct Record {
 
 /* The states that a record has outside the queue. */
 enum {
-    RECORD_ENDED = NODE_IDLE,      /* deleted, but still running or owed its finalizer; or free */
+    RECORD_ENDED = NODE_IDLE,      /* owed its finalizer, or free */
     RECORD_RUNNING = NODE_DUE + 1, /* its callback has not returned */
-    RECORD_MOVED                   /* running, and rescheduled since it began */
+    RECORD_MOVED,                  /* running, and rescheduled since it began */
+    RECORD_DELETED                 /* running, and deleted since it began */
 };
 
 HOT uint64_t recordNewTag(long long id, unsigned callbacks) {
@@ -50,7 +51,7 @@ HOT unsigned recordCallbacksNumber(const Record *record) {
 }
 
 HOT bool recordIsLive(const Record *record) {
-    return nodeState(&record->node) != RECORD_ENDED;
+    return nodeState(&record->node) != RECORD_ENDED && nodeState(&record->node) != RECORD_DELETED;
 }
 
 HOT bool recordIsRunning(const Record *record) {

@@ -24,6 +24,7 @@
 
 #define MAX_SLOTS 0x80000000U
 #define MAX_ID ((1LL << (63 - TAG_ID_SHIFT)) - MAX_SLOTS)
+#define CACHED_RECORDS 2048 /* no more than these are likely to be in the cache anyway */
 #define ID_ALLOWANCE 4
 #define ID_HEAD_START 2048 /* of the API's 4096; the rest covers the reserved slots */
 
@@ -59,12 +60,12 @@ HOT Record *storeFind(const Store *store, long long id) {
     return recordId(record) == id ? record : NULL;
 }
 
-/* The first live record after `*slot`, which it moves there; or NULL. Start from 0. */
-RARE Record *storeNextLive(const Store *store, SlotIndex *slot) {
+/* The first record after `*slot` that has not ended, or NULL. `*slot` moves there. Start from 0. */
+RARE Record *storeNext(const Store *store, SlotIndex *slot) {
     for (size_t at = (size_t)*slot + 1; at / BLOCK_SLOTS < store->blocks.capacity; at++) {
         if (!store->blocks.records[at / BLOCK_SLOTS])
             at |= BLOCK_SLOTS - 1;
-        else if (recordIsLive(storeAt(store, (SlotIndex)at)))
+        else if (nodeState(&storeAt(store, (SlotIndex)at)->node) != RECORD_ENDED)
             return storeAt(store, *slot = (SlotIndex)at);
     }
     return NULL;
@@ -90,10 +91,6 @@ RARE void storeDropBlockIfEmpty(Store *store, size_t block) {
     if (!blockTakenIs(&store->blocks, block, 0)) return;
     blocksDrop(&store->blocks, block);
     if (block >= ringBlocks) blocksShrink(&store->blocks, ringBlocks);
-}
-
-HOT void storePrefetchRelease(const Store *store, const Record *record) {
-    PREFETCH(store->blocks.taken + storeSlotOf(store, recordId(record)) / WORD_SLOTS);
 }
 
 HOT void storeRelease(Store *store, Record *record) {
@@ -135,12 +132,6 @@ static bool storeDoubleRing(Store *store, long long id) {
     return true;
 }
 
-HOT bool storeShouldShrink(const Store *store) {
-    size_t slots = storeSlots(store);
-    return store->used < slots / 4 && slots > BLOCK_SLOTS &&
-           storeCanAfford(store, store->cursorId + 8LL * WORD_SLOTS, 2);
-}
-
 /* New timers go to a smaller ring. Left in a large one, a steady load would spread over all of it,
  * and each of its timers would come to keep a block alive. */
 RARE void storeShrink(Store *store) {
@@ -150,6 +141,13 @@ RARE void storeShrink(Store *store) {
     while (narrower.mask >= BLOCK_SLOTS && store->used <= narrower.mask / 4) narrower.mask /= 2;
     if (idMapBeginRange(&store->ids, narrower, store->used - 1))
         blocksShrink(&store->blocks, storeSlots(store) / BLOCK_SLOTS);
+}
+
+HOT void storeShrinkAfterBurst(Store *store) {
+    size_t slots = storeSlots(store);
+    if (slots > BLOCK_SLOTS && store->used < slots / 4 &&
+        storeCanAfford(store, store->cursorId + 8LL * WORD_SLOTS, 2))
+        storeShrink(store);
 }
 
 /* ---- Moving the cursor ---- */
@@ -168,7 +166,7 @@ static size_t storeChooseBlock(const Store *store, SlotIndex slot, long long id,
     return roomElsewhere && storeCanAfford(store, idThere, 2) ? roomy : missing;
 }
 
-/* Reserves the free slots among the 64 from `slot` on. */
+/* Reserves the free slots among the 64 from `slot` on, and asks for their memory. */
 static void storeReserveAt(Store *store, SlotIndex slot, long long id) {
     store->reserved = blocksTakeWord(&store->blocks, slot);
     store->cursor = slot;
@@ -176,10 +174,16 @@ static void storeReserveAt(Store *store, SlotIndex slot, long long id) {
     store->cursorRecords = storeAt(store, slot);
     store->used += countBits(store->reserved);
     store->created += countBits(store->reserved);
+    for (uint64_t left = store->reserved; store->used > CACHED_RECORDS && left; left &= left - 1) {
+        Record *record = store->cursorRecords + lowestBit(left);
+        PREFETCH(record);
+        PREFETCH(recordDataFor(record, id + lowestBit(left)));
+    }
 }
 
 /* For when no slot is reserved: moves the cursor on until some are. */
 RARE bool storeAdvance(Store *store) {
+    storeShrinkAfterBurst(store);
     for (bool lapped = false; !store->reserved;) {
         long long id = store->cursorId + WORD_SLOTS;
         if (id >= MAX_ID) return false;

@@ -101,9 +101,19 @@ BOUNDED_BOTH_KINDS(deletingTheEarliestStartsNoSearch) {
     }
 }
 
+/* Loop time passes a stale bound with no pass. The answer must not need the crowd's first. */
+BOUNDED_BOTH_KINDS(wakeTimeInThePastStartsNoSearch) {
+    fill(HOUR, 1);
+    moveHandle(&crowd[0], SECOND);
+    stopHandle(&crowd[0]);
+    sys.now = 2 * SECOND;
+    aeUpdateNow(loop);
+    MEASURE(aeNextDeadline(loop));
+}
+
 /* ---- Postponed timers ---- */
 
-BOUNDED_BOTH_KINDS(postponedTimersAreNotFiledAgainAllAtOnce) {
+BOUNDED_BOTH_KINDS(postponedTimersAreNotReinsertedAllAtOnce) {
     aeCreateTimeEvent(loop, 100, everyTenthOfASecond, NULL, NULL);
     fill(2 * SECOND, 0);
     moveAll(HOUR, 0);
@@ -124,7 +134,14 @@ BOUNDED(timeoutsMayAllBePushedBackAtTheLastMoment) {
     runUntil(3 * SECOND);
 }
 
-/* After a wake-up for nothing, the loop files ahead those that would cause the next ones. */
+/* No bucket of the wheel is crowded, but one pass opens many. */
+BOUNDED(timeoutsOfAFewMillisecondsMayAllBePushedBack) {
+    fill(MS, 2 * MS / timers);
+    moveAll(HOUR, 0);
+    MEASURE(passAt(4 * MS));
+}
+
+/* After a wake-up for nothing, the loop re-inserts those that would cause the next ones. */
 BOUNDED(coarseResolutionCausesNoLongPass) {
     aeSetTimerResolution(loop, SECOND);
     fill(2 * SECOND, 4 * SECOND / timers);
@@ -141,7 +158,7 @@ static long long stepsToWakeForADeletedTimer(void) {
     return taken;
 }
 
-TEST(newClockEndsTheFilingAhead) {
+TEST(newClockEndsTheWorkingAhead) {
     callerOwns = true;
     long long inANewLoop = stepsToWakeForADeletedTimer();
     sys.now = 0;
@@ -180,13 +197,13 @@ static void onePassForAll(void) {
 
 /* Too few passes for steps of a fixed size, so each must take its share. */
 TEST(sparseAndUnevenPassesShareTheWork) {
-    if (!queueIs("wheel")) skip(); /* the others put nothing off */
+    if (!queueIs("wheel")) skip(); /* the others defer nothing */
     long long all = mostStepsIn(onePassForAll, MORE), even = mostStepsIn(onePassAFrame, MORE);
     assert_in_range(even, 1, all / 20);
     assert_in_range(mostStepsIn(twoPassesAFrame, MORE), 1, even + even / 10);
 }
 
-/* The pause comes just as the loop has begun to file the timers again. */
+/* The pause comes just as the loop has begun to re-insert the timers. */
 BOUNDED(onePauseCausesNoLongPass) {
     pushAllBack();
     for (int i = 0; i < 3 && aeNextDeadline(loop) < 2 * SECOND; i++)
@@ -203,6 +220,14 @@ BOUNDED(onePauseCausesNoLongPass) {
 BOUNDED(farTimersComeNearInSmallSteps) {
     fill(FAR, GAP);
     runUntil(FAR + 10 * MS);
+}
+
+/* The lone timer is at the very end of the bucket before the crowd's. */
+BOUNDED(soDoThoseThatFollowALoneTimer) {
+    long long width = 1LL << 35;
+    fill(3 * width, GAP);
+    aeCreateTimeEventAt(loop, 3 * width - 1, countRun, NULL, NULL);
+    runUntil(3 * width + 10 * MS);
 }
 
 static void fillOnce(aeEventLoop *eventLoop) {
@@ -238,7 +263,7 @@ BOUNDED(soDoThoseThatFollowSomeFartherOnes) {
 
 /* ---- The timer queue with no loop ---- */
 
-BOUNDED(timerQueueFilesPostponedTimersAgainInSteps) {
+BOUNDED(timerQueueReinsertsPostponedTimersInSteps) {
     aeTimerQueue *queue = aeTimerQueueCreate(0);
     for (int i = 0; i < timers; i++) aeTimerInit(&crowd[i].owned, NULL, NULL);
     for (int i = 0; i < 2 * timers; i++)
@@ -250,9 +275,33 @@ BOUNDED(timerQueueFilesPostponedTimersAgainInSteps) {
     aeTimerQueueDelete(queue);
 }
 
-/* ---- A backlog of due timers ---- */
+/* ---- Callbacks that are left ---- */
 
 static jmp_buf outside;
+
+static int moveItselfAndLeave(aeEventLoop *eventLoop, long long id, void *data) {
+    (void)data;
+    if (id % 2) aeRescheduleTimeEventAt(eventLoop, id, 0);
+    longjmp(outside, 1);
+}
+
+static long long stepsOfAPassAfterLeaving(int callbacks) {
+    replaceLoop();
+    for (int i = 0; i < callbacks; i++)
+        aeCreateTimeEventAt(loop, 0, moveItselfAndLeave, NULL, NULL);
+    setjmp(outside);
+    pass();
+    aeNextDeadline(loop);
+    aeCreateTimeEventAt(loop, 0, countRun, NULL, NULL);
+    return STEPS_OF((pass(), aeNextDeadline(loop)));
+}
+
+TEST(leftCallbacksCostLaterPassesNothing) {
+    long long afterFew = stepsOfAPassAfterLeaving(100);
+    assert_in_range(stepsOfAPassAfterLeaving(10000), 1, afterFew + 20);
+}
+
+/* ---- A backlog of due timers ---- */
 
 static void startAnOverdueTimerAndLeave(aeEventLoop *eventLoop, aeTimer *timer) {
     (void)timer;

@@ -1,18 +1,14 @@
-/* What the library has done so far, and a few facts from inside it. */
+/* What the library has done so far. */
 #ifndef TESTS_WORK_COUNTED_H
 #define TESTS_WORK_COUNTED_H
 
-#include <ae.h>
-
 /* A step is one basic block of the library's own code. Work inside libc is not counted. */
 extern long long steps, prefetches;
+extern long long nearbyPrefetches; /* those within 64 bytes after the one before */
+
+void notePrefetch(const void *address);
 
 #define STEPS_OF(call) (steps = 0, (void)(call), steps)
-#define PREFETCHES_OF(call) (prefetches = 0, (void)(call), prefetches)
-
-size_t countDeferredCalls(aeEventLoop *loop);
-
-/* On the wheel: how many lists its first bucket of that level has. */
-unsigned countLanes(aeEventLoop *loop, unsigned level);
+#define PREFETCHES_OF(call) (prefetches = nearbyPrefetches = 0, (void)(call), prefetches)
 
 #endif

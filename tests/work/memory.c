@@ -88,6 +88,14 @@ TEST(burstLeavesOnlyASpareBlock) {
     assert_in_range(sys.bytesHeld - before, 0, 2 * block);
 }
 
+TEST(emptyWheelTakesUnder100KB) {
+    if (!queueIs("wheel")) skip();
+    size_t before = sys.bytesHeld;
+    aeTimerQueue *queue = aeTimerQueueCreate(0);
+    assert_in_range(sys.bytesHeld - before, 1, 100000);
+    aeTimerQueueDelete(queue);
+}
+
 /* With the caller's 8 bytes for the id, that is 50 and 64. The sizes span a doubling of the store.
  */
 TEST(wheelHolds42BytesForANewTimerAnd56AfterChurn) {

@@ -16,66 +16,11 @@ static void gather(int count) {
     for (int i = 0; i < count; i++) crowd[i] = create(HOUR + i * MS);
 }
 
-/* ---- Batching ---- */
-
-TEST(smallLoopDefersNothing) {
-    gather(1000);
-    aeDeleteTimeEvent(loop, crowd[999]);
-    aeRescheduleTimeEventAt(loop, crowd[998], 2 * HOUR);
-    assert_int_equal(countDeferredCalls(loop), 0);
-}
-
-TEST(largeLoopKeepsItsCallsFromPassToPass) {
-    gather(CROWD);
-    for (int i = 0; i < 20; i++) {
-        aeDeleteTimeEvent(loop, crowd[5000 + i]);
-        crowd[5000 + i] = create(2 * HOUR);
-        aeRescheduleTimeEventAt(loop, crowd[6000 + i], 2 * HOUR);
-        aeNextDeadline(loop);
-        passAt(i * MS);
-    }
-    assert_int_equal(countDeferredCalls(loop), 40);
-}
-
-TEST(batchedDeleteOwesItsFinalizerAtOnce) {
-    gather(CROWD);
-    aeDeleteTimeEvent(loop, finalizedTimerIn('a', 1000)->id);
-    assert_int_equal(countDeferredCalls(loop), 1);
-    blockingPass();
-    assert_log("A");
-    assert_int_equal(sys.sleeps, 0);
-}
-
-TEST(timerFromBeforeTheLoopWasLargeIsBatchedFromItsSecondMove) {
-    gather(CROWD);
-    aeRescheduleTimeEventAt(loop, crowd[0], 2 * HOUR);
-    aeRescheduleTimeEventAt(loop, crowd[0], 3 * HOUR);
-    assert_int_equal(countDeferredCalls(loop), 1);
-}
-
-TEST(nearlyAllCallsAreBatchedUnderLongChurn) {
-    uint64_t state = 1;
-    int unbatched = 0;
-    gather(CROWD);
-    for (int i = 0; i < 50 * CROWD; i++) {
-        long long *id = &crowd[nextRandom(&state) % CROWD];
-        unbatched += countDeferredCalls(loop) == 0;
-        aeDeleteTimeEvent(loop, *id);
-        *id = create(2 * HOUR);
-    }
-    assert_in_range(unbatched, 1, 50 * CROWD / 12);
-}
-
 /* ---- Prefetching ---- */
 
-TEST(deferredCallAsksForItsRecordAndTheBatchForTheNeighbours) {
-    gather(CROWD);
-    assert_int_equal(PREFETCHES_OF(aeDeleteTimeEvent(loop, crowd[5000])), 1);
-    assert_true(PREFETCHES_OF(aeGetTimeEventDeadline(loop, crowd[0], NULL)) >= 3);
-}
-
 TEST(largeLoopAsksForTheRecordsOfItsNextTimers) {
-    assert_true(PREFETCHES_OF(gather(CROWD)) > CROWD / 2);
+    assert_int_equal(PREFETCHES_OF(gather(1000)), 0);
+    assert_true(PREFETCHES_OF(gather(CROWD)) > CROWD);
 }
 
 /* ---- Callbacks ---- */
@@ -95,6 +40,24 @@ TEST(severalCallbacksNeedNoMemoryOfTheirOwn) {
     size_t before = sys.bytesHeld;
     for (int i = 0; i < 32; i++) aeCreateTimeEventAt(loop, HOUR, callbacks[i % 8], NULL, NULL);
     assert_int_equal(sys.bytesHeld, before);
+}
+
+/* ---- Between the hooks ---- */
+
+static long long stepsInHook;
+
+static void replaceALateTimer(aeEventLoop *eventLoop) {
+    stepsInHook = STEPS_OF(aeDeleteTimeEvent(eventLoop, create(2 * HOUR)));
+}
+
+TEST(callThatCannotChangeTheWakeTimeDoesNotAskForIt) {
+    gather(30);
+    replaceALateTimer(loop);
+    replaceALateTimer(loop);
+    long long outside = stepsInHook, asking = STEPS_OF(aeNextDeadline(loop));
+    aeSetBeforeSleepProc(loop, replaceALateTimer);
+    blockingPass();
+    assert_in_range(stepsInHook, 1, outside + 2 * asking);
 }
 
 /* ---- Sorting the due timers ---- */

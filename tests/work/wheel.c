@@ -16,10 +16,14 @@ TEST(postponingOnlyStoresTheDeadline) {
     assert_in_range(later, 1, earlier - 5);
 }
 
-TEST(largeBucketIsFollowedAsSeveralLists) {
-    fill(1000, 100 * MS, 1);
-    assert_int_equal(countLanes(loop, 3), 8);
-    assert_true(PREFETCHES_OF(passAt(SECOND)) >= 900);
+/* Following one ring, the node that a step asks for is the one that the next step needs. */
+TEST(largeBucketIsFollowedAsSeveralRings) {
+    static aeTimer timers[50000];
+    aeTimerQueue *queue = aeTimerQueueCreate(0);
+    for (int i = 0; i < 50000; i++) aeTimerQueueAdd(queue, &timers[i], 100 * MS - i);
+    assert_true(PREFETCHES_OF(aeTimerQueueNearest(queue)) >= 49000);
+    assert_true(nearbyPrefetches < 10000);
+    aeTimerQueueDelete(queue);
 }
 
 TEST(stopOnlyAsksForItsNeighbours) {
@@ -30,27 +34,32 @@ TEST(stopOnlyAsksForItsNeighbours) {
 }
 
 static long long stepsOfTheEarliestTimer(void) {
-    return STEPS_OF(aeDeleteTimeEvent(loop, aeCreateTimeEventAt(loop, MS, countRun, NULL, NULL)));
+    long long id;
+    return STEPS_OF((id = aeCreateTimeEventAt(loop, MS, countRun, NULL, NULL), aeNextDeadline(loop),
+                     aeDeleteTimeEvent(loop, id)));
 }
 
 TEST(fewTimersSkipTheBuckets) {
-    fill(8, HOUR, HOUR);
+    fill(2, HOUR, HOUR);
+    stepsOfTheEarliestTimer();
     long long amongFew = stepsOfTheEarliestTimer();
     fill(32, HOUR, HOUR);
     assert_in_range(amongFew, 1, stepsOfTheEarliestTimer() * 2 / 3);
 }
 
-TEST(nearestDeadlineIsSearchedForOnce) {
-    fill(60, HOUR, 1);
-    for (int i = 0; i < 20; i++) aeDeleteTimeEvent(loop, ids[i]);
-    long long first = STEPS_OF(aeNextDeadline(loop));
-    assert_in_range(STEPS_OF(aeNextDeadline(loop)), 1, first / 4);
-}
-
-TEST(idlePassDoesNotWorkOutTheNextCascadeAgain) {
-    fill(100, HOUR, MS);
-    long long withoutCascades = STEPS_OF(pass());
+/* Moved down, each of these would have a bucket to itself, which is opened and retired. */
+TEST(sparseWideBucketIsSortedInsteadOfMovedDown) {
+    fill(1000, SECOND, 10 * MS);
+    steps = 0;
+    while (aeCountTimeEvents(loop) > 600) blockingPass();
+    long long fromWide = steps;
+    sys.now = 0;
+    replaceLoop();
     fill(1000, HOUR, MS);
-    pass();
-    assert_in_range(STEPS_OF(pass()), 1, withoutCascades + 4);
+    steps = 0;
+    for (int i = 0; i < 400; i++) {
+        aeRescheduleTimeEventAt(loop, ids[i], sys.now + 10 * MS);
+        blockingPass();
+    }
+    assert_in_range(fromWide, 1, steps * 4 / 5);
 }

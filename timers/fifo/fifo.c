@@ -22,9 +22,6 @@
 #include "../min_heap.h"
 #include "../queue.h"
 
-#define QUEUE_PREFETCH(queue, node)                                                                \
-    (PREFETCH((node)->place.fifo.prev), PREFETCH((node)->place.fifo.next))
-
 #define ENDS_BITS 8
 #define WAYS 4U /* entries that one delay may use: a cache line */
 
@@ -66,7 +63,7 @@ HOT Node *fifoNext(const Queue *queue, const Node *node) {
 
 /* The delay's entry, or else a free one, or else one to take over. */
 HOT ListEnd *fifoFindEnd(Queue *queue, uint64_t delay) {
-    ListEnd *ways = queue->ends + WAYS * (delay * 0x9E3779B97F4A7C15U >> (64 - ENDS_BITS));
+    ListEnd *ways = queue->ends + WAYS * (delay * SCATTER >> (64 - ENDS_BITS));
     ListEnd *spare = ways;
     for (unsigned way = 0; way < WAYS; way++) {
         if (ways[way].delay == delay) return &ways[way];

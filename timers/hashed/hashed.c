@@ -12,9 +12,6 @@
  * tick. Finding the next slot takes up to SLOTS steps when nothing is due for a lap. */
 #include "../queue.h"
 
-#define QUEUE_PREFETCH(queue, node)                                                                \
-    (PREFETCH((node)->place.link.prev), PREFETCH((node)->place.link.next))
-
 /* A tick is 1.05 ms, about the loop's default resolution, and a lap 17 s. The ring takes 256 KB. */
 #define TICK_BITS 20
 #define SLOTS 16384U

@@ -8,8 +8,6 @@
 #include "../min_heap.h"
 #include "../queue.h"
 
-#define QUEUE_PREFETCH(queue, node) heapPrefetchFamily(&(queue)->heap, (node)->place.index)
-
 struct Queue {
     Heap heap;
 };
@@ -38,13 +36,6 @@ HOT void queueInsert(Queue *queue, Node *node, long long now) {
 
 HOT void queueRemove(Queue *queue, Node *node) {
     heapRemoveAt(&queue->heap, node->place.index);
-}
-
-HOT void heapPrefetchFamily(const Heap *heap, size_t index) {
-    size_t firstChild = index * ARITY + 1;
-    PREFETCH(heap->entries + index);
-    PREFETCH(heap->entries + (index ? index - 1 : 0) / ARITY);
-    PREFETCH(heap->entries + (firstChild < heap->count ? firstChild : 0));
 }
 
 static long long queueNearest(Queue *queue) {

@@ -6,8 +6,6 @@
  * nearest and every pass O(n). */
 #include "../queue.h"
 
-#define QUEUE_UNBATCHED
-
 struct Queue {
     void *head;
 };

@@ -17,8 +17,6 @@
 
 #include "../queue.h"
 
-#define QUEUE_PREFETCH treePrefetchFamily
-
 /* Indexes of `child`. Each case below is written once, for a `side` and its mirror `!side`. */
 enum { LEFT, RIGHT };
 
@@ -178,13 +176,6 @@ HOT void queueRemove(Queue *queue, Node *node) {
     treeAttach(queue, heir, LEFT, node->place.tree.child[LEFT]);
     treeAttach(queue, heir, RIGHT, node->place.tree.child[RIGHT]);
     treePaint(heir, treeIsRed(node));
-}
-
-HOT void treePrefetchFamily(const Queue *queue, const Node *node) {
-    (void)queue;
-    PREFETCH(treeParent(node));
-    if (node->place.tree.child[LEFT]) PREFETCH(node->place.tree.child[LEFT]);
-    if (node->place.tree.child[RIGHT]) PREFETCH(node->place.tree.child[RIGHT]);
 }
 
 static long long queueNearest(Queue *queue) {

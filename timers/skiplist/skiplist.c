@@ -8,9 +8,7 @@
 #include "../queue.h"
 #include "towers.h"
 
-#define QUEUE_PREFETCH(queue, node) PREFETCH((node)->place.pointer)
-
-#define HEIGHT_SEED 0x9E3779B97F4A7C15U
+#define HEIGHT_SEED SCATTER
 
 struct Queue {
     Tower *head;       /* NULL until the first queueReserve */

@@ -9,8 +9,6 @@
  * later would be a search. */
 #include "../queue.h"
 
-#define QUEUE_PREFETCH(queue, node) (PREFETCH(ringNext(node)), PREFETCH(ringPrev(node)))
-
 struct Queue {
     Node ring; /* its deadline is NEVER */
 };

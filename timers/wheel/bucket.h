@@ -1,85 +1,72 @@
-/* A bucket of the wheel: a set of nodes in no order, with O(1) add and remove.
+/* A bucket of the wheel: a ring of nodes in no order.
  *
- * One doubly linked list would do. But a large bucket is not in the cache, and following one list
- * waits for one miss at a time. So it is 8 lists, called lanes, which are followed side by side. */
+ * A large bucket is not in the cache, and following one ring waits for one miss at a time. So now
+ * and then its ring is emptied into one of 8 more, called lanes, which are followed side by side.
+ * Lanes are only a speed-up: without memory for them, the nodes stay in the one ring. */
 #ifndef AE_TIMERS_WHEEL_BUCKET_H
 #define AE_TIMERS_WHEEL_BUCKET_H
-
-/* `back` is the address of the pointer to this node: in the node before it, or in the bucket. */
-#define QUEUE_PLACE                                                                                \
-    struct LaneLinks {                                                                             \
-        Node *next, **back;                                                                        \
-    } lane;
 
 #include "../queue.h"
 
 #define LANES 8U
-#define LANE_RUN 16U /* nodes in a row that go to one lane; a small bucket uses only the first */
+#define LANE_RUN 32U /* nodes in a row that go to one lane */
 
-typedef struct LaneLinks LaneLinks;
-
+/* A removal tells the bucket nothing. So its earliest deadline may be that of a node that has left,
+ * and it may hold fewer nodes than were added, or none. */
 typedef struct Bucket {
-    long long earliest; /* of the nodes that were added; it stays when that one leaves */
-    size_t added;       /* a removal is not taken off, so it may hold fewer */
-    Node *lanes[LANES];
+    Node ring;   /* `deadline` is the earliest that was added, and `tag` counts the additions */
+    Node *lanes; /* LANES heads, or NULL */
 } Bucket;
 
-HOT void bucketClear(Bucket *bucket) {
-    bucket->earliest = NEVER;
-    bucket->added = 0;
-    for (unsigned lane = 0; lane < LANES; lane++) bucket->lanes[lane] = NULL;
+HOT void bucketInit(Bucket *bucket) {
+    ringInit(&bucket->ring);
+    bucket->ring.deadline = NEVER;
+    bucket->ring.tag = 0;
+    bucket->lanes = NULL;
 }
 
-HOT bool bucketIsEmpty(const Bucket *bucket) {
-    uintptr_t any = 0;
-    for (unsigned lane = 0; lane < LANES; lane++) any |= (uintptr_t)bucket->lanes[lane];
-    return !any;
+HOT long long bucketEarliest(const Bucket *bucket) {
+    return bucket->ring.deadline;
 }
 
-HOT Node **bucketLaneForNext(Bucket *bucket) {
-    return &bucket->lanes[bucket->added++ / LANE_RUN % LANES];
+HOT uint64_t bucketAdded(const Bucket *bucket) {
+    return bucket->ring.tag;
 }
 
-/* One node of each lane that has not ended. */
-typedef struct Row {
-    unsigned count;
-    Node *nodes[LANES];
-} Row;
-
-HOT void rowAdd(Row *row, Node *node) {
-    row->nodes[row->count] = node;
-    row->count += node != NULL;
+HOT void bucketAdd(Bucket *bucket, Node *node) {
+    bucket->ring.tag++;
+    ringInsertBefore(&bucket->ring, node);
 }
 
-HOT void rowOfFirsts(Row *row, const Bucket *bucket) {
-    row->count = 0;
-    for (unsigned lane = 0; lane < LANES; lane++) rowAdd(row, bucket->lanes[lane]);
+/* Whether the next node ends a run, after which the ring goes to a lane. */
+HOT bool bucketEndsRun(const Bucket *bucket) {
+    return (bucketAdded(bucket) + 1) % LANE_RUN == 0;
 }
 
-/* Asks for the nodes with nothing in between, so that all those misses are under way at once. */
-HOT void rowOfNexts(Row *next, const Row *row) {
-    next->count = 0;
-    for (unsigned i = 0; i < row->count; i++) {
-        rowAdd(next, row->nodes[i]->place.lane.next);
-        PREFETCH(row->nodes[i]->place.lane.next);
-    }
+HOT void bucketAddLanes(Bucket *bucket) {
+    bucket->lanes = memoryResize(NULL, LANES, sizeof(Node));
+    for (unsigned i = 0; bucket->lanes && i < LANES; i++) ringInit(&bucket->lanes[i]);
 }
 
-/* `sink` takes the write that a lane's end would need a branch to avoid. */
-HOT void laneJoin(Node **back, Node *next, Node *sink) {
-    *back = next;
-    (next ? next : sink)->place.lane.back = back;
+/* The heads of the rings that hold all of the bucket's nodes: its lanes, or else its own ring. */
+typedef struct Rings {
+    Node *first, *end;
+} Rings;
+
+HOT Rings bucketGather(Bucket *bucket) {
+    Rings own = {&bucket->ring, &bucket->ring + 1};
+    if (!bucket->lanes) return own;
+    Rings lanes = {bucket->lanes, bucket->lanes + LANES};
+    if (!ringIsEmpty(&bucket->ring))
+        ringAppendAll(&bucket->lanes[bucketAdded(bucket) / LANE_RUN % LANES], &bucket->ring);
+    return lanes;
 }
 
-HOT void lanePush(Node **lane, Node *node, Node *sink) {
-    laneJoin(&node->place.lane.next, *lane, sink);
-    node->place.lane.back = lane;
-    *lane = node;
-}
-
-HOT void lanePrefetchNeighbours(LaneLinks links) {
-    PREFETCH(links.back);
-    PREFETCH(links.next);
+/* NULL if the bucket is empty. */
+HOT Node *bucketAnyNode(Bucket *bucket) {
+    for (Rings rings = bucketGather(bucket); rings.first < rings.end; rings.first++)
+        if (!ringIsEmpty(rings.first)) return ringNext(rings.first);
+    return NULL;
 }
 
 #endif

@@ -1,114 +1,228 @@
 /* A hierarchical timing wheel, "scheme 7" of Varghese and Lauck, "Hashed and Hierarchical Timing
- * Wheels" (1987). Read levels.h first: it is the plain algorithm, with a worked example. Each other
- * header is one refinement, and this file joins them to the queue interface.
+ * Wheels" (1987), with a sorted front: the first bucket is sorted once, when its time comes or when
+ * someone asks for the nearest deadline. levels.h has the buckets.
  *
- * Invariant: no node is due before its bucket's `earliest`. Only a postponed node lies past the
- * end of its bucket.
- * Costs: insert, remove and the wake time O(1); a node moves down at most once per level, and
- * usually once or twice; the exact nearest deadline O(first bucket), which can be O(n). */
-#include "cascade.h"
-#include "check.h"
-#include "few.h"
+ * Say that timers A, B and C are due at 40.0, 40.5 and 41.0 ms, and that the cursor is at 0.
+ *
+ *     at 0        level 2, bucket 19 (39.8 to 41.9 ms):  C A B
+ *                 B is postponed to 90 ms: only its deadline is written.
+ *     at 40 ms    The bucket is opened.    front:  A C     level 2, bucket 42:  B
+ *                 A leaves the front, as it is due.
+ *
+ * Invariant: the nearest deadline is the front's first, unless a bucket's earliest is before that.
+ * Costs: insert, remove and the wake time O(1). A node moves down at most once for each wide level,
+ * and is sorted once. The exact nearest is O(1) but for that sorting. */
 #include "levels.h"
-#include "nearest.h"
 
-#define QUEUE_POSTPONES(queue, node, deadline) wheelPostpones(queue, node)
-#define QUEUE_PREFETCH(queue, node) lanePrefetchNeighbours((node)->place.lane)
-#define QUEUE_WORKS_AHEAD(queue, until) wheelWorkAhead(&(queue)->wheel, until)
+#define QUEUE_POSTPONES(queue, node, later) ((node)->deadline > (queue)->postponesAfter)
+#define QUEUE_WORKS_AHEAD wheelWorkAhead
+#define QUEUE_NEAREST_BEFORE wheelNearestBefore
 
-#define UNKNOWN LLONG_MIN /* as a deadline it is merely searched for each time */
-
-struct Queue {
-    long long nearest; /* kept from the last search until that node leaves; then UNKNOWN */
-    Cascade cascade;
-    Wheel wheel;
-};
+/* The nodes that one pass moves ahead of their time. */
+#define STEP 512U
 
 static void queueInit(Queue *queue, long long now) {
-    Cascade none = {NEVER, false, 0, 0};
-    queue->nearest = NEVER;
-    queue->cascade = none;
-    wheelInit(&queue->wheel, now);
+    memset(queue, 0, offsetof(Queue, front));
+    queue->cursor = earlierOf(now, NEVER - 1);
+    queue->postponesAfter = LLONG_MIN;
+    queue->gapPrev = queue->gapNext = &queue->noGap;
+    queue->soonest = queue->cascadeTime = queue->lastStep = NEVER;
+    for (unsigned level = 0; level < LEVELS; level++) queue->earliest[level] = NEVER;
+    dueInit(&queue->front);
 }
 
 static void queueDestroy(Queue *queue) {
-    (void)queue;
+    for (unsigned word = 0; word < LEVELS * TURN / 64; word++)
+        for (uint64_t bits = queue->inUse[word]; bits; bits &= bits - 1)
+            memoryRelease(queue->buckets[word * 64 + lowestBit(bits)].lanes);
 }
 
 HOT bool queueReserve(Queue *queue, size_t count) {
-    (void)queue, (void)count;
+    queue->count = count;
     return true;
 }
 
 HOT void queueTrim(Queue *queue, size_t count) {
-    (void)queue, (void)count;
+    queue->count = count;
+}
+
+RARE void wheelInsertAmongFew(Queue *queue, Node *node) {
+    dueInsert(&queue->front, node);
 }
 
 HOT void queueInsert(Queue *queue, Node *node, long long now) {
     (void)now;
-    if (node->deadline < queue->nearest) queue->nearest = node->deadline;
-    if (++queue->wheel.count <= FEW_NODES)
-        fewAdd(&queue->wheel, node);
+    if (queue->count <= FEW)
+        wheelInsertAmongFew(queue, node);
     else
-        wheelFile(&queue->wheel, node);
+        wheelInsert(queue, node);
 }
 
+/* The node is in a bucket: one in the front is marked DUE, and the timer queue unlinks it itself.
+ *
+ * A node's neighbours are seldom in the cache, and a write to them would hold up whatever the
+ * program does next. So they are only asked for now, and joined by the next removal. Until then one
+ * ring has a gap, and nothing follows the links into it. */
 HOT void queueRemove(Queue *queue, Node *node) {
-    if (node->deadline == queue->nearest) queue->nearest = UNKNOWN;
-    queue->wheel.count--;
-    wheelUnfile(&queue->wheel, node);
+    ringJoin(queue->gapPrev, queue->gapNext);
+    PREFETCH(&(queue->gapPrev = ringPrev(node))->place);
+    PREFETCH(&(queue->gapNext = ringNext(node))->place);
+    if (!AE_TUNING) wheelCloseGap(queue);
 }
 
-/* Opening a bucket files its postponed nodes again. A wide bucket is opened in steps, so any number
- * may stay there. None may stay in a narrow one that is crowded, or on the levels below 2 ms, where
- * one pass opens many buckets. */
-HOT bool wheelPostpones(Queue *queue, const Node *node) {
-    const Wheel *wheel = &queue->wheel;
-    const long long lowLevelsReach = RING * levelWidth(FIRST_WIDE_LEVEL - 2);
-    if (node->deadline <= wheel->crowdedUntil || node->deadline <= wheel->cursor ||
-        (uint64_t)node->deadline - (uint64_t)wheel->cursor < (uint64_t)lowLevelsReach)
-        return false;
-    if (node->deadline == queue->nearest) queue->nearest = UNKNOWN;
-    return true;
+/* ---- The front ---- */
+
+/* Opens the bucket that has the soonest deadline, whole. */
+HOT void wheelOpenSoonest(Queue *queue, long long now) {
+    unsigned level = 0;
+    while (queue->earliest[level] != queue->soonest) level++;
+    wheelOpenBucket(queue, level, laterOf(levelFirstEnd(queue, level), now), SIZE_MAX);
+}
+
+/* The nearest deadline, or `limit` if that is earlier. No bucket after `limit` is opened. */
+RARE long long wheelNearestBefore(Queue *queue, long long limit) {
+    long long nearest;
+    while (queue->soonest < (nearest = earlierOf(dueFirstDeadline(&queue->front), limit))) {
+        wheelOpenSoonest(queue, queue->cursor);
+        dueSort(&queue->front);
+    }
+    return nearest;
 }
 
 static long long queueNearest(Queue *queue) {
-    if (queue->nearest == UNKNOWN) queue->nearest = wheelFindNearest(&queue->wheel);
-    return queue->nearest;
+    long long first = dueFirstDeadline(&queue->front);
+    return first <= queue->soonest ? first : wheelNearestBefore(queue, NEVER);
 }
 
+/* ---- Cascading ahead, so that no pass has to open a huge bucket ----
+ *
+ * A wide bucket may hold most of the nodes. It moves down a level from almost one width before it
+ * starts, in one step a pass, and the wheel asks for passes until it is empty. */
+
+HOT long long cascadeTime(const Queue *queue) {
+    return queue->count > STEP ? queue->cascadeTime : NEVER;
+}
+
+/* The time that this step must make up for: that since the last one. An interval counts only as far
+ * as there has been one as long before, so a single pause does not cause a long pass. */
+HOT uint64_t cascadeInterval(Queue *queue) {
+    bool underWay = queue->lastStep != NEVER && queue->lastStep >= queue->cascadeTime;
+    long long since = underWay ? queue->lastStep : queue->cascadeTime;
+    uint64_t interval = (uint64_t)queue->cursor - (uint64_t)since;
+    uint64_t longest = underWay ? queue->longestInterval : 0;
+    queue->lastStep = queue->cursor;
+    queue->longestInterval = interval > longest ? interval : longest;
+    return interval < longest ? interval : longest;
+}
+
+/* Where passes are far apart the steps are larger, so that the bucket is still empty in time. A
+ * bucket that one step can empty is sorted instead: below, each node would have one to itself. */
+RARE void cascadeStep(Queue *queue) {
+    uint64_t interval = cascadeInterval(queue);
+    for (unsigned level = FIRST_WIDE_LEVEL; level < LEVELS; level++) {
+        if (levelCascadeTime(queue, level) > queue->cursor) continue;
+        uint64_t added = bucketAdded(levelFirstBucket(queue, level));
+        uint64_t nodes = added < queue->count ? added : queue->count;
+        uint64_t timeLeft = (uint64_t)queue->earliest[level] - (uint64_t)queue->cursor;
+        size_t share = interval ? (size_t)(nodes / ((timeLeft + interval / 2) / interval + 1)) : 0;
+        long long until = added < STEP ? levelFirstEnd(queue, level) : queue->cursor;
+        wheelOpenBucket(queue, level, until, STEP + share);
+    }
+    dueSort(&queue->front);
+}
+
+/* Clears away the empty buckets and postponed nodes that would cause a wake-up before `until`. A
+ * level is left alone from the first node that belongs where it is. False if a step was too few. */
+RARE bool wheelWorkAhead(Queue *queue, long long until) {
+    unsigned moved = 0;
+    wheelCloseGap(queue);
+    for (unsigned level = 0; level < LEVELS; level++) {
+        bool wide = level >= FIRST_WIDE_LEVEL;
+        while ((wide ? levelCascadeTime(queue, level) : queue->earliest[level]) < until) {
+            Bucket *bucket = levelFirstBucket(queue, level);
+            Node *node = bucketAnyNode(bucket);
+            if (node && node->deadline <= levelFirstEnd(queue, level)) break;
+            if (moved++ == STEP) return false;
+            if (node)
+                ringRemove(node), wheelInsert(queue, node);
+            else
+                wheelRetireBucket(queue, bucket);
+        }
+    }
+    return true;
+}
+
+/* ---- A pass ---- */
+
 static long long queueWakeTime(Queue *queue) {
-    Wheel *wheel = &queue->wheel;
-    return earlierOf(earlierOf(wheel->soonest, fewEarliest(wheel)),
-                     cascadeTime(&queue->cascade, wheel));
+    return earlierOf(earlierOf(dueFirstDeadline(&queue->front), queue->soonest),
+                     cascadeTime(queue));
+}
+
+/* The cursor jumps from bucket to bucket, so empty time costs nothing. */
+RARE void wheelOpenUpTo(Queue *queue, long long now) {
+    while (queue->soonest <= now) {
+        queue->cursor = laterOf(queue->cursor, queue->soonest);
+        wheelOpenSoonest(queue, now);
+    }
+    dueSort(&queue->front);
 }
 
 static void queueTakeDue(Queue *queue, long long now, DueList *due) {
-    Wheel *wheel = &queue->wheel;
-    if (queue->nearest <= now) queue->nearest = UNKNOWN;
-    if (fewEarliest(wheel) <= now) {
-        fewTakeDue(wheel, now, due);
-        if (wheel->soonest == NEVER) queue->nearest = fewEarliest(wheel);
-    }
-    wheelTakeDue(wheel, now, due);
-    if (cascadeTime(&queue->cascade, wheel) <= now)
-        cascadeStep(&queue->cascade, wheel, due);
-    else
-        queue->cascade.underWay = false;
+    ASSERT(queue->cursor <= now && now < NEVER);
+    if (queue->soonest <= now) wheelOpenUpTo(queue, now);
+    queue->cursor = now;
+    if (cascadeTime(queue) <= now) cascadeStep(queue);
+    dueAddUpTo(due, &queue->front, now);
 }
 
+/* ---- Looking at every node ---- */
+
 RARE void queueVisit(Queue *queue, NodeVisitor *visit, void *context) {
-    Wheel *wheel = &queue->wheel;
-    wheelCloseGap(wheel);
-    for (unsigned number = 0; number <= SIDE_BUCKET; number++) {
-        if (number < SIDE_BUCKET && !(wheel->occupied[number / 64] & bitAt(number))) continue;
-        for (unsigned lane = 0; lane < LANES; lane++)
-            for (Node *node = wheel->buckets[number].lanes[lane]; node;
-                 node = node->place.lane.next)
-                visit(node, context);
+    wheelCloseGap(queue);
+    dueVisit(&queue->front, visit, context);
+    for (unsigned number = 0; number < LEVELS * TURN; number++) {
+        if (!bucketIsInUse(queue, number)) continue;
+        for (Rings rings = bucketGather(&queue->buckets[number]); rings.first < rings.end;)
+            ringVisit(rings.first++, visit, context);
     }
+}
+
+/* Takes the ring's nodes off `*count`. It steps over the gap, so that checking changes nothing. */
+static bool wheelCheckRing(const Queue *queue, const Node *ring, long long earliest, unsigned state,
+                           size_t *count) {
+    for (const Node *prev = ring, *node;; prev = node) {
+        node = prev == queue->gapPrev ? queue->gapNext : ringNext(prev);
+        if (prev != queue->gapPrev && ringPrev(node) != prev) return false;
+        if (node == ring) return true;
+        if ((*count)-- == 0 || node->deadline < earliest) return false;
+        if (nodeState(node) != state && nodeState(node) != NODE_IDLE) return false;
+        if (state == NODE_DUE && prev != ring && nodeRunsBefore(node, prev)) return false;
+    }
+}
+
+static bool wheelCheckBucket(const Queue *queue, unsigned number, size_t *count) {
+    const Bucket *bucket = &queue->buckets[number];
+    long long earliest = bucketEarliest(bucket);
+    for (unsigned i = 0; bucket->lanes && i < LANES; i++)
+        if (!wheelCheckRing(queue, &bucket->lanes[i], earliest, NODE_WAITING, count)) return false;
+    return wheelCheckRing(queue, &bucket->ring, earliest, NODE_WAITING, count) &&
+           earliest >= queue->earliest[number / TURN] &&
+           number == bucketNumber(number / TURN, laterOf(earliest, queue->cursor));
 }
 
 RARE bool queueCheck(const Queue *queue, size_t count) {
-    return wheelCheck(&queue->wheel, count);
+    long long soonest = NEVER;
+    for (unsigned level = 0; level < LEVELS; level++) {
+        long long earliest = levelEarliestFrom(queue, bucketNumber(level, queue->cursor));
+        if (earliest != queue->earliest[level]) return false;
+        soonest = earlierOf(soonest, earliest);
+    }
+    for (unsigned word = 0; word < LEVELS * TURN / 64; word++)
+        for (uint64_t bits = queue->inUse[word]; bits; bits &= bits - 1)
+            if (!wheelCheckBucket(queue, word * 64 + lowestBit(bits), &count)) return false;
+    for (unsigned i = 0; i < queue->front.runCount; i++)
+        if (!wheelCheckRing(queue, &queue->front.runs[i].ring, LLONG_MIN, NODE_DUE, &count))
+            return false;
+    return count == 0 && soonest == queue->soonest;
 }

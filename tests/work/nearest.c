@@ -1,0 +1,109 @@
+/* The exact nearest deadline, and the timer queue's calls that need it, take about as many steps
+ * among many timers as among few, on average and whatever comes between two questions. */
+#include "counted.h"
+#include "fixture.h"
+#include "random.h"
+
+#define FEWER 1000
+#define MORE 64000
+
+static aeTimer timers[MORE];
+static aeTimerQueue *queue;
+static int count;
+static uint64_t state;
+
+static long long below(long long limit) {
+    return (long long)(nextRandom(&state) % (uint64_t)limit);
+}
+
+static void fill(long long spread) {
+    for (int i = 0; i < count; i++) {
+        aeTimerInit(&timers[i], NULL, NULL);
+        aeTimerQueueAdd(queue, &timers[i], HOUR + spread * i / count);
+    }
+}
+
+static long long stepsForEachTurn(void (*turn)(int), int timerCount, long long spread) {
+    queue = aeTimerQueueCreate(0);
+    count = timerCount;
+    state = 1;
+    fill(spread);
+    steps = 0;
+    for (int i = 0; i < count; i++) {
+        turn(i);
+        aeTimerQueueNearest(queue);
+    }
+    long long taken = steps / count;
+    aeTimerQueueDelete(queue);
+    return taken;
+}
+
+static void assertCheap(void (*turn)(int)) {
+    for (long long spread = 0; spread <= HOUR; spread = spread ? spread * 1000 : MS) {
+        long long amongFew = stepsForEachTurn(turn, FEWER, spread);
+        assert_in_range(stepsForEachTurn(turn, MORE, spread), 1, 3 * amongFew);
+    }
+}
+
+#define BETWEEN_QUESTIONS(name)                                                                    \
+    static void name##Turn(int i);                                                                 \
+    TEST(name) {                                                                                   \
+        assertCheap(name##Turn);                                                                   \
+    }                                                                                              \
+    static void name##Turn(int i)
+
+BETWEEN_QUESTIONS(pushingTheEarliest) {
+    aeTimerQueueAdd(queue, &timers[i], 3 * HOUR + i);
+}
+
+BETWEEN_QUESTIONS(stoppingTheEarliest) {
+    aeTimerQueueRemove(queue, &timers[i]);
+}
+
+BETWEEN_QUESTIONS(insertingANewEarliest) {
+    aeTimerQueueAdd(queue, &timers[count - 1 - i], HOUR - 1 - i);
+}
+
+BETWEEN_QUESTIONS(poppingAndInsertingAmongTheOthers) {
+    aeTimer *timer = aeTimerQueuePop(queue);
+    aeTimerQueueAdd(queue, timer, aeTimerDeadline(timer) + below(SECOND) + i);
+}
+
+/* ---- A queue that has been emptied ---- */
+
+static long long stepsToPushTimersBack(void (*empty)(void)) {
+    queue = aeTimerQueueCreate(0);
+    count = FEWER;
+    state = 1;
+    if (empty) fill(HOUR), empty();
+    for (int i = 0; i < count; i++) {
+        aeTimerInit(&timers[i], NULL, NULL);
+        aeTimerQueueAdd(queue, &timers[i], i ? 60 * SECOND - i * MS : 48 * HOUR);
+    }
+    steps = 0;
+    for (long long now = 0; now < 10 * SECOND; now += MS) {
+        aeTimerQueueAdd(queue, &timers[below(count)], now + 60 * SECOND);
+        assert_null(aeTimerQueueTake(queue, now));
+    }
+    aeTimerQueueDelete(queue);
+    return steps;
+}
+
+static void popAll(void) {
+    while (aeTimerQueuePop(queue)) continue;
+}
+
+static void takeAllAtTheEndOfTime(void) {
+    while (aeTimerQueueTake(queue, LLONG_MAX)) continue;
+}
+
+static void takeAllTomorrow(void) {
+    while (aeTimerQueueTake(queue, 24 * HOUR)) continue;
+}
+
+TEST(emptiedQueueIsAsFastAsANewOne) {
+    long long fresh = stepsToPushTimersBack(NULL), most = fresh + fresh / 20;
+    assert_in_range(stepsToPushTimersBack(popAll), 1, most);
+    assert_in_range(stepsToPushTimersBack(takeAllAtTheEndOfTime), 1, most);
+    assert_in_range(stepsToPushTimersBack(takeAllTomorrow), 1, most);
+}
