@@ -90,7 +90,7 @@ static int housekeep(aeEventLoop *loop, long long id, void *data) {
     return 1;
 }
 
-static long long crowd[TIMERS]; /* enough for the calls to be batched */
+static long long crowd[TIMERS];
 
 /* As a Redis module's thread does while the loop sleeps. */
 static void *addTimersUnderTheLock(void *data) {

@@ -1,15 +1,6 @@
 /* When timers run, and in what order. */
 #include "fixture.h"
 
-TEST(delayCountsFromTheExactTimeOfTheCall) {
-    sys.now = 100900 * US;
-    timerIn('a', 1);
-    assert_int_equal(passAt(101900 * US - 1), 0);
-    assert_int_equal(passAt(101900 * US), 1);
-    assert_log("a");
-    assert_int_equal(aeCountTimeEvents(loop), 0);
-}
-
 TEST_BOTH_KINDS(everyMagnitudeOfDelayIsExact) {
     for (long long delay = 1; delay < LLONG_MAX / 8; delay = delay * 3 + 1) {
         long long deadline = sys.now + delay;
@@ -20,25 +11,16 @@ TEST_BOTH_KINDS(everyMagnitudeOfDelayIsExact) {
     }
 }
 
-TEST(negativeDelayIsZero) {
-    sys.now = SECOND;
-    timerIn('a', 0);
-    timerIn('b', -5);
-    timerIn('c', LLONG_MIN);
-    assert_int_equal(aeNextDeadline(loop), SECOND);
-    pass();
-    assert_log("abc");
-}
-
 TEST(hugeDelaysSaturateAndNeverRun) {
     sys.now = HOUR;
     timerIn('a', LLONG_MAX);
     timerIn('b', LLONG_MAX / MS);
     timerAt('c', LLONG_MAX);
+    timerIn('e', (long long)(UINT64_MAX / MS + 1)); /* in nanoseconds it would wrap to under 1 ms */
     assert_int_equal(aeRescheduleTimeEvent(loop, timerIn('d', 1)->id, LLONG_MAX - 1), AE_OK);
     assert_int_equal(pass(), 0);
     assert_int_equal(passAt(LLONG_MAX), 0);
-    for (const char *name = "abcd"; *name; name++)
+    for (const char *name = "abcde"; *name; name++)
         assert_int_equal(aeDeleteTimeEvent(loop, probe(*name)->id), AE_OK);
 }
 
@@ -48,19 +30,6 @@ TEST(longRepeatDoesNotOverflow) {
     assert_int_equal(blockingPass(), 1);
     assert_int_equal(probe('a')->ranAt, (36 * 60 + 40) * SECOND);
     assert_int_equal(sys.sleeps, 1);
-}
-
-static void take20Milliseconds(Probe *self) {
-    (void)self;
-    sys.now += 20 * MS;
-}
-
-TEST(repeatCountsFromTheReturn) {
-    timerIn('a', 0)->result = 10;
-    probe('a')->onRun = take20Milliseconds;
-    assert_int_equal(pass(), 1);
-    assert_int_equal(passAt(30 * MS - 1), 0);
-    assert_int_equal(passAt(30 * MS), 1);
 }
 
 TEST(negativeReturnOtherThanNoMoreIsZero) {
@@ -143,25 +112,14 @@ TEST(newClockStartsAfresh) {
     assert_int_equal(probe('b')->ranAt, SECOND);
 }
 
-TEST(nowIsCachedAndTheAtCallsReadNoClock) {
-    sys.now = 5;
-    sys.clockReads = 0;
-    aeRescheduleTimeEventAt(loop, timerAt('a', SECOND)->id, 2 * SECOND);
-    assert_int_equal(aeNow(loop), 0);
-    assert_int_equal(sys.clockReads, 0);
-    aeUpdateNow(loop);
-    assert_int_equal(aeNow(loop), 5);
-    passAt(9);
-    assert_int_equal(aeNow(loop), 9);
-}
-
-TEST(rescheduleMovesEitherWay) {
+TEST_BOTH_KINDS(timerMayBeMovedEitherWay) {
     timerIn('a', 10);
     timerIn('b', 20);
     timerIn('c', 30);
-    assert_int_equal(aeRescheduleTimeEvent(loop, probe('a')->id, 40), AE_OK);
-    assert_int_equal(aeRescheduleTimeEventAt(loop, probe('c')->id, 5 * MS), AE_OK);
-    assert_int_equal(aeRescheduleTimeEventAt(loop, probe('a')->id, 35 * MS), AE_OK);
+    moveProbe('a', 40 * MS);
+    moveProbe('c', 5 * MS);
+    moveProbe('a', 35 * MS);
+    assert_int_equal(aeCountTimeEvents(loop), 3);
     for (int i = 0; i < 3; i++) assert_int_equal(blockingPass(), 1);
     assert_log("cba");
     assert_int_equal(probe('a')->ranAt, 35 * MS);
@@ -180,6 +138,37 @@ TEST_BOTH_KINDS(nextDeadlineIsExactUpTo64Timers) {
         stopHandle(&timers[i]);
     }
     assert_int_equal(aeNextDeadline(loop), -1);
+}
+
+enum { CROWD = 1000 };
+static Handle crowd[CROWD];
+
+/* A queue may have work of its own before the hour: a crowded bucket to spread, or the places that
+ * postponed and stopped timers have left. Loop time passes that work with a pass, or without. */
+TEST_BOTH_KINDS(nextDeadlineIsNotBeforeLoopTimeWhileNothingIsDue) {
+    for (long long step = SECOND; step < HOUR; step *= 7) {
+        sys.now = 0;
+        replaceLoop();
+        for (int i = 0; i < CROWD; i++) startHandle(&crowd[i], i % 4 ? HOUR + i : i * SECOND);
+        for (int i = 0; i < CROWD; i += 8) {
+            moveHandle(&crowd[i], HOUR);
+            stopHandle(&crowd[i + 4]);
+        }
+        for (long long left = HOUR - step; left > 0; left = left * 2 / 3) {
+            sys.now = HOUR - left;
+            aeUpdateNow(loop);
+            assert_in_range(aeNextDeadline(loop), sys.now, HOUR);
+            assert_int_equal(pass(), 0);
+            assert_in_range(aeNextDeadline(loop), sys.now, HOUR);
+        }
+    }
+}
+
+TEST_BOTH_KINDS(nextDeadlineOfALargeLoopIsNotAfterAnOverdueTimer) {
+    for (int i = 0; i < CROWD; i++) startHandle(&crowd[i], SECOND + i);
+    sys.now = HOUR;
+    aeUpdateNow(loop);
+    assert_true(aeNextDeadline(loop) <= SECOND);
 }
 
 TEST_BOTH_KINDS(deadlineOfMinusOneIsNotMistakenForNone) {

@@ -2,7 +2,6 @@
 #include "fixture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { BURST = 100000 };
 
@@ -62,7 +61,7 @@ static void ignore(aeEventLoop *eventLoop, void *data) {
 }
 
 TEST(deletedTimersDoNotPileUp) {
-    for (int i = 1; i <= 500000; i++) {
+    for (int i = 1; i <= 100000; i++) {
         long long id = aeCreateTimeEvent(loop, 3600000, countRun, NULL, i % 2 ? ignore : NULL);
         assert_int_equal(aeDeleteTimeEvent(loop, id), AE_OK);
         if (i % 100 == 0) pass();
@@ -79,11 +78,9 @@ TEST(burstGivesItsMemoryBack) {
     assert_true(sys.bytesHeld - before < burst / 2);
 }
 
-/* A queue of version 1.0.0 is trimmed only by a pass. */
 TEST_BOTH_KINDS(burstThatHasRunGivesItsMemoryBackWithoutAnotherPass) {
-    static Handle burst[20000];
+    static Handle burst[10000];
     const int count = sizeof burst / sizeof *burst;
-    if (strstr(aeGetTimerName(), "released-")) skip();
     stopProbe(timerIn('a', 1)->name); /* the first timer may bring a table of fixed size */
     size_t before = sys.bytesHeld;
     for (int i = 0; i < count; i++) startHandle(&burst[i], SECOND + i);

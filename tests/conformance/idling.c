@@ -1,7 +1,7 @@
 /* A loop with nothing due sleeps: not past a timer, and not in short bursts. */
 #include "fixture.h"
 
-enum { CROWD = 2500 }; /* enough for calls by id to be batched */
+enum { CROWD = 2500, CALLS = 64 };
 
 static Handle crowd[CROWD];
 
@@ -13,15 +13,13 @@ static int passesUntil(long long time) {
     return passes;
 }
 
-static int calls;
-
 static void pushTimeoutsBack(aeEventLoop *eventLoop) {
-    for (int i = CROWD - calls; i < CROWD; i++)
+    for (int i = CROWD - CALLS; i < CROWD; i++)
         moveHandle(&crowd[i], aeNow(eventLoop) + 60 * SECOND);
 }
 
 static void replaceTimeouts(aeEventLoop *eventLoop) {
-    for (int i = CROWD - calls; i < CROWD; i++) {
+    for (int i = CROWD - CALLS; i < CROWD; i++) {
         stopHandle(&crowd[i]);
         startHandle(&crowd[i], aeNow(eventLoop) + 60 * SECOND);
     }
@@ -57,7 +55,7 @@ TEST_BOTH_KINDS(loopSleepsWhateverCallsItsHookMakes) {
     for (int i = 0; i < CROWD; i++) startHandle(&crowd[i], 60 * SECOND);
     for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++) {
         aeSetBeforeSleepProc(loop, hooks[i]);
-        for (calls = 63; calls <= 65; calls++) { /* around the size of a batch */
+        for (int round = 0; round < 2; round++) {
             long long time = sys.now + SECOND;
             assert_in_range(passesUntil(time), 1, 4);
             assert_in_range(sys.now, time, time + pollerRounds(1));
@@ -100,26 +98,6 @@ TEST_BOTH_KINDS(hookMayStartATimerAfterItsNestedPassHasSlept) {
     blockingPass();
     assert_log("ab");
     assert_int_equal(sys.now, 15 * MS);
-}
-
-static void pushBBack(aeEventLoop *eventLoop) {
-    moveProbe('b', aeNow(eventLoop) + HOUR);
-}
-
-/* The place that b has left is overdue, so the hook's call makes the loop look further ahead. It
- * must not overlook the move of a, which is still in a batch. */
-TEST(hookThatMovesAnOwnedTimerHidesNoEarlierCallById) {
-    for (int i = 0; i < CROWD; i++) startHandle(&crowd[i], 2 * HOUR);
-    timerAt('a', 2 * HOUR);
-    callerOwns = true;
-    timerAt('b', SECOND);
-    moveProbe('b', HOUR);
-    sys.now = SECOND;
-    aeUpdateNow(loop);
-    moveProbe('a', 10 * SECOND);
-    aeSetBeforeSleepProc(loop, pushBBack);
-    blockingPass();
-    assert_in_range(sys.now, 2 * SECOND, 10 * SECOND);
 }
 
 TEST_BOTH_KINDS(postponedTimersWakeTheLoopAtMostOnceInItsResolution) {

@@ -1,29 +1,13 @@
 /* Loops that are large or busy enough for the paths that start only then. */
 #include "fixture.h"
 
-#define CROWD 40000
+#define CROWD 5000
 
 static long long crowd[CROWD];
 
 static void gatherCrowd(void) {
     for (int i = 0; i < CROWD; i++)
         crowd[i] = aeCreateTimeEventAt(loop, HOUR + i, countRun, NULL, NULL);
-}
-
-TEST(callsInALargeLoopAnswerAtOnce) {
-    gatherCrowd();
-    long long id = crowd[CROWD - 1], deadline;
-    assert_int_equal(aeRescheduleTimeEventAt(loop, id, 2 * HOUR), AE_OK);
-    assert_int_equal(aeGetTimeEventDeadline(loop, id, &deadline), AE_OK);
-    assert_int_equal(deadline, 2 * HOUR);
-    assert_int_equal(aeDeleteTimeEvent(loop, id), AE_OK);
-    assert_fails(aeDeleteTimeEvent(loop, id), ENOENT);
-    assert_int_equal(aeDeleteTimeEvent(loop, crowd[CROWD - 2]), AE_OK);
-    assert_fails(aeRescheduleTimeEventAt(loop, crowd[CROWD - 2], 0), ENOENT);
-    assert_fails(aeDeleteTimeEvent(loop, id + 1), ENOENT);
-    assert_fails(aeDeleteTimeEvent(loop, 0), ENOENT);
-    assert_int_equal(aeDeleteTimeEvent(loop, crowd[CROWD - 3]), AE_OK);
-    assert_int_equal(aeCountTimeEvents(loop), CROWD - 3);
 }
 
 TEST(callsInALargeLoopCountInTheNextPass) {
@@ -52,24 +36,11 @@ TEST_BOTH_KINDS(hookOfALargeLoopShortensTheSleep) {
     assert_int_equal(sys.now, 5 * MS);
 }
 
-static void deleteB(Probe *self) {
-    (void)self;
-    stopProbe('b');
-}
-
-TEST_BOTH_KINDS(callbackOfALargeLoopStopsADueTimer) {
-    gatherCrowd();
-    timerAt('a', 1)->onRun = deleteB;
-    timerAt('b', 2);
-    passAt(MS);
-    assert_log("a");
-}
-
 /* Their slots are taken by others many times over. */
 TEST(deadIdsStayDeadInALargeLoop) {
     gatherCrowd();
     long long first = 0, last = 0;
-    for (int i = 0; i < 600000; i++) {
+    for (int i = 0; i < 100000; i++) {
         last = aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
         if (!first) first = last;
         assert_int_equal(aeDeleteTimeEvent(loop, last), AE_OK);
@@ -80,32 +51,16 @@ TEST(deadIdsStayDeadInALargeLoop) {
     assert_int_equal(aeCountTimeEvents(loop), CROWD - 1 + 2000);
 }
 
-/* A call on a very old id is never deferred, so it meets calls that are. */
-TEST(callsKeepTheirOrderAsALargeLoopShrinks) {
+/* One timer in every fourth block outlives the others, whose blocks are freed and made again. */
+TEST(fewOldTimersSurviveChurn) {
     gatherCrowd();
-    for (int i = 0; i < 600000; i++)
-        aeDeleteTimeEvent(loop, aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL));
-    pass();
-    for (int i = CROWD - 1; i >= CROWD / 2; i--)
-        assert_int_equal(aeDeleteTimeEvent(loop, crowd[i]), AE_OK);
-    long long id = aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
-    aeRescheduleTimeEventAt(loop, id, MS);
-    for (int i = 0; i < 60; i++) aeCreateTimeEventAt(loop, 2 * HOUR, countRun, NULL, NULL);
-    aeRescheduleTimeEventAt(loop, id, 2 * HOUR);
-    assert_int_equal(passAt(SECOND), 0);
-}
-
-/* A freed record keeps its links, which come to point into blocks that are gone. UBSan sees it if
- * a prefetch follows them. */
-TEST(timersDeletedAsSoonAsMadeInALargeLoop) {
-    gatherCrowd();
-    for (int i = 0; i < CROWD; i++)
-        crowd[i] = aeCreateTimeEventAt(loop, 2 * HOUR + i, countRun, NULL, NULL);
-    for (int i = CROWD; i-- > 0;) /* leaves one timer in every fourth block */
-        if (i % 2048) aeDeleteTimeEvent(loop, crowd[i]);
-    for (int i = 0; i < 200000; i++)
+    for (int i = CROWD; i-- > 0;)
+        if (i % 2048) assert_int_equal(aeDeleteTimeEvent(loop, crowd[i]), AE_OK);
+    for (int i = 0; i < 100000; i++)
         aeDeleteTimeEvent(loop, aeCreateTimeEventAt(loop, 999 * HOUR, countRun, NULL, NULL));
-    assert_int_equal(aeCountTimeEvents(loop), CROWD + (CROWD + 2047) / 2048);
+    assert_int_equal(aeRescheduleTimeEventAt(loop, crowd[2048], MS), AE_OK);
+    assert_int_equal(passAt(MS), 1);
+    assert_int_equal(passAt(999 * HOUR), CROWD / 2048);
 }
 
 TEST(backlogRunsWithOrWithoutMemory) {

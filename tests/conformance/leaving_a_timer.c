@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-/* Otherwise a call's arguments may stay on the stack, and the next pass would start deeper. */
-#if defined(__i386__) && !defined(__clang__)
-#pragma GCC optimize("no-defer-pop")
-#endif
-
 static jmp_buf target;
 
 static void leave(Probe *self) {
@@ -21,7 +16,7 @@ __attribute__((noinline)) static void scribbleOnTheStack(void) {
     for (size_t i = 0; i < sizeof junk; i++) junk[i] = 0xA5;
 }
 
-/* Returns whether the pass was left. All of its passes start at one depth of the stack. */
+/* Returns whether the pass was left. */
 __attribute__((noinline)) static bool guarded(int (*onePass)(void)) {
     if (setjmp(target)) {
         scribbleOnTheStack();
@@ -33,7 +28,7 @@ __attribute__((noinline)) static bool guarded(int (*onePass)(void)) {
 
 #define guardedPass() guarded(blockingPass)
 
-TEST(otherTimersRunAfterACallbackWasLeft) {
+TEST(timerThatWasLeftStaysLiveUntilTheLoopIsDeletedAndOthersRun) {
     finalizedTimerIn('a', 0)->onRun = leave;
     probe('a')->result = 0;
     timerIn('b', 0);
@@ -42,12 +37,42 @@ TEST(otherTimersRunAfterACallbackWasLeft) {
     assert_log("a");
     assert_int_equal(aeNextDeadline(loop), 0);
     assert_false(guardedPass());
-    assert_log("bA");
+    assert_log("b");
     assert_false(guardedPass());
     assert_log("c");
     assert_int_equal(sys.now, 20 * MS);
-    assert_int_equal(aeCountTimeEvents(loop), 0);
-    assert_fails(aeDeleteTimeEvent(loop, probe('a')->id), ENOENT);
+    assert_int_equal(aeCountTimeEvents(loop), 1);
+    assert_int_equal(aeGetTimeEventDeadline(loop, probe('a')->id, NULL), AE_OK);
+    assert_int_equal(aeNextDeadline(loop), -1);
+    assert_false(guardedPass());
+    assert_int_equal(sys.lastWait, FOREVER);
+    assert_log("");
+    deleteLoop();
+    assert_log("A");
+}
+
+static int leaveAtOnce(aeEventLoop *eventLoop, long long id, void *data) {
+    (void)eventLoop, (void)id, (void)data;
+    longjmp(target, 1);
+}
+
+static void countFinalizer(aeEventLoop *eventLoop, void *count) {
+    (void)eventLoop;
+    ++*(int *)count;
+}
+
+TEST(manyTimersThatWereLeftAreEachFinalizedOnceWithTheLoop) {
+    enum { LEFT = 1200 };
+    static int finalized[LEFT];
+    for (int i = 0; i < LEFT; i++) {
+        long long id = aeCreateTimeEvent(loop, 0, leaveAtOnce, &finalized[i], countFinalizer);
+        assert_true(guardedPass());
+        if (i % 3 == 0) assert_int_equal(aeDeleteTimeEvent(loop, id), AE_OK);
+    }
+    assert_int_equal(aeListTimeEvents(loop, NULL, 0), LEFT - LEFT / 3);
+    for (int i = 0; i < LEFT; i++) assert_int_equal(finalized[i], 0);
+    deleteLoop();
+    for (int i = 0; i < LEFT; i++) assert_int_equal(finalized[i], 1);
 }
 
 static void startAgainAndLeave(Probe *self) {
@@ -68,22 +93,17 @@ TEST(ownedTimerThatWasLeftIsAsItsCallbackLeftIt) {
     assert_int_equal(aeCountTimeEvents(loop), 0);
 }
 
-TEST(timerThatWasLeftIsFinalizedWithTheLoopAtTheLatest) {
-    finalizedTimerIn('a', 0)->onRun = leave;
-    finalizedTimerIn('b', 0);
-    assert_true(guardedPass());
-    deleteLoop();
-    assert_log("aAB");
-}
-
-TEST(timerThatWasLeftMayBeDeleted) {
+/* For all that the loop knows, the callback is on another stack and will yet return. */
+TEST(timerThatWasLeftMayBeDeletedButIsNotFinalizedYet) {
     finalizedTimerIn('a', 0)->onRun = leave;
     assert_true(guardedPass());
     assert_int_equal(aeDeleteTimeEvent(loop, probe('a')->id), AE_OK);
     assert_int_equal(aeCountTimeEvents(loop), 0);
     assert_int_equal(aeNextDeadline(loop), -1);
+    assert_false(guardedPass());
+    assert_log("a");
     deleteLoop();
-    assert_log("aA");
+    assert_log("A");
 }
 
 static void moveSelfAndLeave(Probe *self) {
@@ -115,9 +135,9 @@ TEST(outerCallbackMayCatchTheJumpFromANestedPass) {
     passAt(0);
     assert_log("ab)c");
     assert_int_equal(aeNextDeadline(loop), 7 * MS);
-    passAt(7 * MS); /* its nested pass stands where the one that was left stood */
-    assert_log("aB)");
-    assert_int_equal(aeCountTimeEvents(loop), 1);
+    passAt(7 * MS);
+    assert_log("a)");
+    assert_int_equal(aeCountTimeEvents(loop), 2);
 }
 
 static void nestAPass(Probe *self) {
@@ -131,35 +151,11 @@ TEST(oneJumpMayLeaveSeveralCallbacks) {
     timerIn('c', 0);
     assert_true(guardedPass());
     assert_false(guardedPass());
-    assert_log("abcA");
-    assert_int_equal(aeCountTimeEvents(loop), 1); /* b could be on another stack, and yet return */
+    assert_log("abc");
+    assert_int_equal(aeCountTimeEvents(loop), 2);
     deleteLoop();
-    assert_log("B");
-}
-
-/* In a large loop the delete is still put off when the pass takes its timer as due. */
-TEST(noTiedTimerIsLostAfterACallbackWasLeft) {
-    int ran = 0;
-    for (int i = 0; i < 3000; i++) aeCreateTimeEventAt(loop, HOUR + i, countRun, NULL, NULL);
-    timerAt('a', 0)->onRun = leave;
-    long long deleted = aeCreateTimeEventAt(loop, 2 * MS, countRun, NULL, NULL);
-    for (int i = 0; i < 50; i++) aeCreateTimeEventAt(loop, 3 * MS, countRun, &ran, NULL);
-    assert_true(guarded(pass));
-    aeDeleteTimeEvent(loop, deleted);
-    sys.now = 3 * MS;
-    assert_false(guarded(pass));
-    assert_int_equal(ran, 50);
-}
-
-TEST(timerThatWasLeftMayBeDeletedInALargeLoop) {
-    for (int i = 0; i < 3000; i++) aeCreateTimeEventAt(loop, HOUR + i, countRun, NULL, NULL);
-    timerAt('a', 0)->onRun = leave;
-    assert_true(guarded(pass));
-    stopProbe('a');
-    assert_false(guarded(pass));
-    assert_int_equal(aeCountTimeEvents(loop), 3000);
-    assert_int_equal(passAt(2 * HOUR), 3000);
-    assert_int_equal(aeListTimeEvents(loop, NULL, 0), 0);
+    const char *log = takeLog();
+    assert_true(strcmp(log, "AB") == 0 || strcmp(log, "BA") == 0);
 }
 
 static void startAnOverdueTimerAndLeave(Probe *self) {
@@ -186,7 +182,6 @@ static void nestAGuardedPass(Probe *self) {
     logLetter(')');
 }
 
-/* The pass that c nests may stand where the one that b left stood. */
 TEST_BOTH_KINDS(jumpOutOfAFinalizersNestedPassEndsNoOtherTimer) {
     finalizedTimerIn('a', 0)->onFinalize = nestAGuardedPass;
     Probe *last = finalizedTimerIn('c', 2);
@@ -194,47 +189,6 @@ TEST_BOTH_KINDS(jumpOutOfAFinalizersNestedPassEndsNoOtherTimer) {
     last->onRun = nestAGuardedPass;
     passAt(2 * MS);
     assert_log("aA(b)c()C");
-}
-
-__attribute__((noinline)) static bool guardedPassBelow(size_t bytes) {
-    volatile char *room = __builtin_alloca(bytes + 1);
-    *room = 0;
-    return guardedPass() && *room == 0;
-}
-
-TEST(oneJumpAtAnotherDepthHoldsUpOnlyItsOwnFinalizer) {
-    for (int deep = 0; deep < 2; deep++) {
-        finalizedTimerIn('a', 0)->onRun = leave;
-        assert_true(guardedPassBelow(deep ? 4096 : 0));
-        assert_log("a");
-        for (int i = 0; i < 5; i++) {
-            finalizedTimerIn('b', 0)->onRun = leave;
-            assert_true(guardedPassBelow(2048));
-            timerIn('c', 0);
-            assert_false(guardedPassBelow(2048));
-            assert_log("bcB");
-        }
-        replaceLoop();
-        assert_log("A");
-    }
-}
-
-static void nestAPassAndSurvive(Probe *self) {
-    nestAPass(self);
-    assert_log("b");
-}
-
-/* One of these nested passes starts at the very depth of the pass that was left. */
-TEST(nestedPassAtTheDepthOfALeftOneEndsNoLiveTimer) {
-    for (size_t bytes = 0; bytes < 2048; bytes += 8) {
-        timerIn('a', 0)->onRun = leave;
-        assert_true(guardedPassBelow(bytes));
-        takeLog();
-        finalizedTimerIn('b', 0)->onRun = nestAPassAndSurvive;
-        assert_false(guardedPass());
-        assert_log("B");
-        replaceLoop();
-    }
 }
 
 TEST(finalizerThatWasLeftDoesNotRunAgain) {

@@ -123,7 +123,7 @@ __attribute__((noinline)) static void runCoroutine(Coroutine *coroutine) {
     if (!setjmp(scheduler)) enter(coroutine);
 }
 
-static void yieldTwiceAndResume(Probe *(*start)(char, long long), int first) {
+static void yieldTwiceAndResume(int first, bool deleted) {
 #ifdef __SANITIZE_ADDRESS__
     skip(); /* it forbids copying a stack; valgrind checks these tests */
 #endif
@@ -131,10 +131,11 @@ static void yieldTwiceAndResume(Probe *(*start)(char, long long), int first) {
     /* One call in the compiled code, so that each turn has the same stackBase. */
     for (volatile int turn = 0; turn < 4; turn++) {
         if (turn < 2) {
-            Probe *timer = start((char)('a' + turn), 0);
+            Probe *timer = (callerOwns ? timerIn : finalizedTimerIn)((char)('a' + turn), 0);
             timer->onRun = yieldByCopying;
             timer->result = 4 + turn;
         }
+        if (turn == 1 && deleted) stopProbe('a');
         if (turn == 3) timerIn('c', 1); /* it may get the memory that a had */
         runCoroutine(turns[turn]);
     }
@@ -144,18 +145,24 @@ static void yieldTwiceAndResume(Probe *(*start)(char, long long), int first) {
     passAt(sys.now + MS);
 }
 
-/* The second pass stands where the first did, so a looks as if it had been left, and ends. */
-TEST(copiedStackLosesOnlyTheTimerThatLooksLeft) {
+/* The second pass stands at the very address of the first, whose callback is still live. */
+TEST_BOTH_KINDS(copiedStackLosesNoTimer) {
     for (int first = 0; first < 2; first++) {
-        yieldTwiceAndResume(finalizedTimerIn, first);
-        assert_int_equal(aeCountTimeEvents(loop), 1);
-        replaceLoop();
-        assert_log("ab)A)c|bB");
+        yieldTwiceAndResume(first, false);
+        assert_log("ab))ca|b");
+        assert_int_equal(aeCountTimeEvents(loop), 2);
+        stopProbe('a');
+        stopProbe('b');
+        pass();
+        assert_log(callerOwns ? "" : "AB");
     }
 }
 
-TEST(copiedStackLosesNoOwnedTimer) {
-    callerOwns = true;
-    yieldTwiceAndResume(timerIn, 0);
-    assert_log("ab))ca|b");
+TEST(deletedTimerOnACopiedStackIsFinalizedOnlyAfterItsCallbackReturns) {
+    yieldTwiceAndResume(0, true);
+    assert_log("ab)A)c|b");
+    replaceLoop();
+    assert_log("B");
+    yieldTwiceAndResume(1, true);
+    assert_log("ab))Ac|b");
 }

@@ -18,39 +18,11 @@ TEST(timerIsSmallAndItsUnitsAreNanoseconds) {
 TEST(zeroedTimerIsInactiveAndCannotStart) {
     static aeTimer timer;
     timerIn('a', 0);
-    aeTimerStop(loop, &timer);
+    assert_int_equal(aeTimerStop(loop, &timer), AE_OK);
     assert_fails(aeTimerStart(loop, &timer, 0), EINVAL);
     assert_fails(aeTimerStartAt(loop, &timer, 0), EINVAL);
     assert_false(aeTimerIsActive(&timer));
     assert_int_equal(aeCountTimeEvents(loop), 1);
-}
-
-TEST(startCountsFromLoopTimeAndReadsNoClock) {
-    callerOwns = true;
-    passAt(SECOND);
-    timerAt('a', HOUR);
-    stopProbe('a');
-    sys.now = 2 * SECOND;
-    sys.clockReads = 0;
-    for (long long delay = 5; delay > -5; delay -= 4) {
-        assert_int_equal(aeTimerStart(loop, timerOf('a'), delay), AE_OK);
-        assert_int_equal(aeTimerDeadline(timerOf('a')), SECOND + (delay > 0 ? delay : 0));
-    }
-    assert_int_equal(sys.clockReads, 0);
-}
-
-TEST(startingAnActiveTimerMovesIt) {
-    callerOwns = true;
-    timerIn('a', 10);
-    timerIn('b', 20);
-    timerIn('c', 30);
-    moveProbe('a', 40 * MS);
-    moveProbe('c', 5 * MS);
-    moveProbe('a', 35 * MS);
-    assert_int_equal(aeCountTimeEvents(loop), 3);
-    for (int i = 0; i < 3; i++) assert_int_equal(blockingPass(), 1);
-    assert_log("cba");
-    assert_int_equal(probe('a')->ranAt, 35 * MS);
 }
 
 TEST(deadlineOutlivesARunOrAStop) {

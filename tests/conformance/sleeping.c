@@ -112,19 +112,19 @@ TEST(wakeUpForADescriptorDoesNotCountEvenIfItRunsATimer) {
 }
 
 /* With over 64 timers the loop may wake early, and those wake-ups run nothing. */
-static void expectTimersOnTime(int count, long long deadline, void (*onceFiled)(void)) {
+static void expectTimersOnTime(int count, long long deadline, void (*onceStarted)(void)) {
     int runs = 0;
     for (int i = 0; i < count; i++) aeCreateTimeEventAt(loop, deadline, countRun, &runs, NULL);
-    if (onceFiled) {
+    if (onceStarted) {
         pass();
-        onceFiled();
+        onceStarted();
     }
     while (runs < count) blockingPass();
     assert_in_range(sys.now, deadline, deadline + pollerRounds(1));
 }
 
 /* The second crowd is large and far enough for the wheel to cascade ahead of it. */
-TEST(housekeepingDoesNotCountAgainstTheResolution) {
+TEST(wakeUpToRearrangeTheQueueDoesNotCountAgainstTheResolution) {
     aeSetTimerResolution(loop, 50 * MS);
     expectTimersOnTime(100, 300 * MS, NULL);
     aeSetTimerResolution(loop, SECOND);

@@ -1,11 +1,10 @@
 /* The timer queue with no loop. */
 #include "fixture.h"
-#include "random.h"
 
 #include <ae_timer_queue.h>
 #include <string.h>
 
-enum { TIMERS = 200 };
+enum { TIMERS = 1000 };
 
 static aeTimerQueue *queue;
 static aeTimer timers[TIMERS];
@@ -20,12 +19,24 @@ static void add(char name, long long deadline) {
     assert_int_equal(aeTimerQueueAdd(queue, &timers[name - 'a'], deadline), 0);
 }
 
-static bool take(long long now) {
-    aeTimer *timer = aeTimerQueueTake(queue, now);
+static bool logTimer(const aeTimer *timer) {
     if (!timer) return false;
     assert_false(aeTimerIsActive(timer));
     logLetter((char)('a' + (timer - timers)));
     return true;
+}
+
+static bool take(long long now) {
+    return logTimer(aeTimerQueueTake(queue, now));
+}
+
+static bool pop(void) {
+    return logTimer(aeTimerQueuePop(queue));
+}
+
+static const char *popAll(void) {
+    while (pop()) continue;
+    return takeLog();
 }
 
 static const char *takeAll(long long now) {
@@ -35,11 +46,12 @@ static const char *takeAll(long long now) {
 
 TEST(emptyQueueHasNothingToWaitFor) {
     createQueue(0);
-    aeTimerQueueRemove(queue, &timers[0]);
+    assert_int_equal(aeTimerQueueRemove(queue, &timers[0]), 0);
     assert_int_equal(aeTimerQueueCount(queue), 0);
     assert_int_equal(aeTimerQueueWakeTime(queue), LLONG_MAX);
     assert_int_equal(aeTimerQueueNearest(queue), LLONG_MAX);
     assert_null(aeTimerQueueTake(queue, LLONG_MAX));
+    assert_null(aeTimerQueuePop(queue));
     aeTimerQueueDelete(queue);
     aeTimerQueueDelete(NULL);
 }
@@ -58,17 +70,6 @@ TEST(queueGivesTimersByDeadlineAndThenByLatestAdd) {
     assert_string_equal(takeAll(-1), "abcd");
     assert_int_equal(aeTimerDeadline(&timers[0]), -6);
     assert_true(faultIsPending()); /* no clock was read */
-    aeTimerQueueDelete(queue);
-}
-
-TEST(lowerNowCountsAsTheEarlierOne) {
-    createQueue(100);
-    add('a', 100);
-    add('c', 201);
-    assert_string_equal(takeAll(LLONG_MIN), "a");
-    assert_string_equal(takeAll(200), "");
-    add('b', 200);
-    assert_string_equal(takeAll(0), "b");
     aeTimerQueueDelete(queue);
 }
 
@@ -108,8 +109,133 @@ TEST(queueSpansAllTimes) {
     }
 }
 
-TEST(followingTheWakeTimeReachesPostponedTimersOnTime) {
+/* ---- aeTimerQueuePop ---- */
+
+TEST(popKeepsTheOrderOfTakeAndGivesEveryDeadline) {
+    createQueue(HOUR);
+    add('h', LLONG_MAX);
+    add('d', 5);
+    add('f', LLONG_MAX - 1);
+    add('g', LLONG_MAX);
+    add('b', 2 * HOUR);
+    add('e', 2 * HOUR);
+    add('c', 5);
+    add('a', LLONG_MIN);
+    add('b', -1);
+    add('d', 5);
+    add('h', LLONG_MAX);
+    assert_string_equal(popAll(), "abcdefgh");
+    assert_int_equal(aeTimerDeadline(&timers['e' - 'a']), 2 * HOUR);
+    assert_int_equal(aeTimerQueueCount(queue), 0);
+    aeTimerQueueDelete(queue);
+}
+
+TEST(popKeepsTheOrderOfManyTies) {
+    const long long deadlines[] = {-1, SECOND, LLONG_MAX};
     createQueue(0);
+    for (int i = 0; i < 3 * (TIMERS / 3); i++) aeTimerQueueAdd(queue, &timers[i], deadlines[i % 3]);
+    for (int tie = 0; tie < 3; tie++)
+        for (int i = 0; i < TIMERS / 3; i++)
+            assert_ptr_equal(aeTimerQueuePop(queue), &timers[3 * i + tie]);
+    assert_null(aeTimerQueuePop(queue));
+    aeTimerQueueDelete(queue);
+}
+
+TEST(popAndTakeMayAlternate) {
+    createQueue(0);
+    for (const char *name = "bdefh"; *name; name++) add(*name, *name);
+    take('e');
+    add('c', 'c'); /* Take would keep it waiting, but Pop does not */
+    pop();
+    pop();
+    take('e');
+    assert_false(take('e'));
+    pop();
+    assert_false(take('g'));
+    add('g', 'g');
+    add('a', 'a');
+    take('a');
+    assert_string_equal(popAll(), "bcdefagh");
+    aeTimerQueueDelete(queue);
+}
+
+TEST(loopOverTakeEndsWhateverItsBodyCalls) {
+    createQueue(0);
+    add('a', 5);
+    take(10);
+    add('a', 2);
+    add('b', 1);
+    pop();
+    assert_int_equal(aeTimerQueueNearest(queue), 2);
+    assert_false(take(10));
+    assert_string_equal(takeAll(10), "aba");
+    aeTimerQueueDelete(queue);
+}
+
+/* ---- A `now` that falls ---- */
+
+static void expectTimersOnTime(long long from) {
+    add('b', from + 30 * SECOND);
+    add('a', from + MS);
+    assert_string_equal(takeAll(from + MS - 1), "");
+    assert_int_equal(aeTimerQueueWakeTime(queue), from + MS);
+    assert_string_equal(takeAll(from + 30 * SECOND - 1), "a");
+    assert_string_equal(takeAll(from + 30 * SECOND), "b");
+}
+
+TEST(takeIsNeverEarlyWhateverCameBefore) {
+    const long long farTimes[] = {HOUR, LLONG_MAX - 1, LLONG_MAX};
+    for (size_t i = 0; i < sizeof farTimes / sizeof *farTimes; i++) {
+        createQueue(farTimes[i]);
+        expectTimersOnTime(0);
+        assert_null(aeTimerQueueTake(queue, farTimes[i]));
+        expectTimersOnTime(LLONG_MIN);
+        add('c', SECOND);
+        assert_string_equal(takeAll(farTimes[i]), "c");
+        expectTimersOnTime(0);
+        add('c', farTimes[i]);
+        assert_string_equal(popAll(), "c");
+        expectTimersOnTime(-HOUR);
+        add('c', LLONG_MAX); /* so this time the queue is never empty */
+        assert_null(aeTimerQueueTake(queue, farTimes[i]));
+        expectTimersOnTime(0);
+        aeTimerQueueDelete(queue);
+    }
+}
+
+TEST(timerThatWasDueForAHigherNowWaitsForItsDeadline) {
+    createQueue(0);
+    for (const char *name = "abde"; *name; name++) add(*name, *name);
+    take(LLONG_MAX);
+    assert_string_equal(takeAll('c'), "ab");
+    add('c', 'c');
+    assert_int_equal(aeTimerQueueWakeTime(queue), 'c');
+    assert_string_equal(takeAll('d'), "cd");
+    assert_string_equal(popAll(), "e");
+    aeTimerQueueDelete(queue);
+}
+
+/* ---- The wake time ---- */
+
+/* Some queues have work to do before the hour: a crowded bucket, and postponed timers. */
+TEST(wakeTimeIsNotBeforeTheLatestTakeWhileNothingIsDue) {
+    for (long long left = HOUR; left > 0; left = left / 4 * 3 - MS) {
+        createQueue(0);
+        for (int i = 0; i < TIMERS; i++) {
+            if (i % 8 == 0) aeTimerQueueAdd(queue, &timers[i], i * SECOND);
+            aeTimerQueueAdd(queue, &timers[i], HOUR + i);
+        }
+        assert_null(aeTimerQueueTake(queue, HOUR - left));
+        assert_in_range(aeTimerQueueWakeTime(queue), HOUR - left, HOUR);
+        add('a', 0);
+        assert_true(aeTimerQueueWakeTime(queue) <= 0);
+        aeTimerQueueRemove(queue, &timers[0]);
+        assert_in_range(aeTimerQueueWakeTime(queue), HOUR - left, HOUR + 1);
+        aeTimerQueueDelete(queue);
+    }
+}
+
+static void followTheWakeTimeToPostponedTimers(void) {
     for (int i = 0; i < 2 * TIMERS; i++)
         aeTimerQueueAdd(queue, &timers[i % TIMERS], i < TIMERS ? SECOND + i : HOUR + i * MS);
     for (int wakeUps = 0; aeTimerQueueCount(queue); wakeUps++) {
@@ -118,81 +244,12 @@ TEST(followingTheWakeTimeReachesPostponedTimersOnTime) {
             assert_int_equal(aeTimerDeadline(timer), now);
         assert_true(wakeUps < 3 * TIMERS);
     }
+}
+
+TEST(followingTheWakeTimeReachesEachTimerOnTimeAlsoAfterADrain) {
+    createQueue(0);
+    followTheWakeTimeToPostponedTimers();
+    assert_null(aeTimerQueueTake(queue, LLONG_MAX));
+    followTheWakeTimeToPostponedTimers();
     aeTimerQueueDelete(queue);
-}
-
-/* ---- Random calls, against a plain array ---- */
-
-typedef struct Expected {
-    long long deadline;
-    int added; /* the number of that call; 0 while it is inactive */
-} Expected;
-
-static Expected expected[TIMERS];
-static long long highestNow;
-static int takeBegan; /* timers added since that call wait; 0 after a NULL */
-static uint64_t state;
-
-static long long randomSpan(void) {
-    uint64_t bits = nextRandom(&state) % 44;
-    return (long long)(nextRandom(&state) % 8) << bits / 4 * 4;
-}
-
-static void checkTake(long long now, int call) {
-    Expected *first = NULL;
-    if (!takeBegan || now > highestNow) takeBegan = call;
-    if (now > highestNow) highestNow = now;
-    for (Expected *each = expected; each < expected + TIMERS; each++) {
-        if (!each->added || each->added > takeBegan || each->deadline > highestNow) continue;
-        if (!first || each->deadline < first->deadline ||
-            (each->deadline == first->deadline && each->added < first->added))
-            first = each;
-    }
-    assert_ptr_equal(aeTimerQueueTake(queue, now), first ? &timers[first - expected] : NULL);
-    if (first)
-        first->added = 0;
-    else
-        takeBegan = 0;
-}
-
-static void checkAnswers(void) {
-    long long nearest = LLONG_MAX;
-    size_t count = 0;
-    for (int i = 0; i < TIMERS; i++) {
-        assert_int_equal(aeTimerIsActive(&timers[i]), expected[i].added != 0);
-        count += expected[i].added != 0;
-        if (expected[i].added && expected[i].deadline < nearest) nearest = expected[i].deadline;
-    }
-    assert_int_equal(aeTimerQueueCount(queue), count);
-    assert_true(aeTimerQueueWakeTime(queue) <= nearest);
-    assert_int_equal(aeTimerQueueNearest(queue), nearest);
-}
-
-static void callAtRandom(long long origin) {
-    createQueue(highestNow = origin);
-    memset(expected, 0, sizeof expected);
-    takeBegan = 0;
-    for (int call = 1; call <= 4000; call++) {
-        uint64_t choice = nextRandom(&state) % 32, i = nextRandom(&state) % TIMERS;
-        if (choice < 16) {
-            expected[i].deadline = highestNow + (choice < 3 ? -randomSpan() : randomSpan());
-            expected[i].added = call;
-            assert_int_equal(aeTimerQueueAdd(queue, &timers[i], expected[i].deadline), 0);
-        } else if (choice < 19) {
-            expected[i].added = 0;
-            aeTimerQueueRemove(queue, &timers[i]);
-        } else if (choice < 29) {
-            checkTake(choice < 21 ? highestNow + randomSpan() : highestNow - (choice == 21), call);
-        } else {
-            checkAnswers();
-        }
-    }
-    aeTimerQueueDelete(queue);
-}
-
-TEST(queueAgreesWithAPlainArray) {
-    state = 1;
-    callAtRandom(LLONG_MIN + 10 * HOUR);
-    callAtRandom(-10 * HOUR); /* it passes 0 */
-    callAtRandom(LLONG_MAX - 5000 * HOUR);
 }

@@ -106,7 +106,6 @@ static void probeRunOwned(aeEventLoop *eventLoop, aeTimer *timer) {
     assert_false(aeTimerIsActive(timer));
     int again = probeRun(eventLoop, 0, timer->data);
     if (again == AE_NOMORE || aeTimerIsActive(timer)) return;
-    aeUpdateNow(loop);
     assert_int_equal(aeTimerStart(loop, timer, again * MS), AE_OK);
 }
 
@@ -127,7 +126,6 @@ Probe *timerIn(char name, long long milliseconds) {
     if (!callerOwns)
         return probeStarted(name,
                             aeCreateTimeEvent(loop, milliseconds, probeRun, probe(name), NULL));
-    aeUpdateNow(loop);
     assert_int_equal(aeTimerStart(loop, &probeAfresh(name, 0)->owned, milliseconds * MS), AE_OK);
     return probe(name);
 }
@@ -151,10 +149,7 @@ static void moveEither(long long id, aeTimer *owned, long long deadline) {
 }
 
 static void stopEither(long long id, aeTimer *owned) {
-    if (id)
-        assert_int_equal(aeDeleteTimeEvent(loop, id), AE_OK);
-    else
-        aeTimerStop(loop, owned);
+    assert_int_equal(id ? aeDeleteTimeEvent(loop, id) : aeTimerStop(loop, owned), AE_OK);
 }
 
 void moveProbe(char name, long long deadline) {
