@@ -2,34 +2,24 @@
 #include "expected.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 Model model;
 Expected *timers[MOST_TIMERS];
 
-void broken(const char *rule, const char *file, int line) {
-    fprintf(stderr, "%s broke the model at %s:%d: %s\n", aeGetTimerName(), file, line, rule);
-    abort();
-}
-
 long long readClock(void *context) {
     (void)context;
+    sys.clockReads++;
     if (sys.now > model.now) model.now = sys.now;
     return sys.now;
 }
 
-static long long after(long long time, long long span) {
-    if (span < 0) return time;
-    return __builtin_add_overflow(time, span, &time) ? LLONG_MAX : time;
-}
-
-long long deadlineFor(When when) {
-    long long span = -1;
+long long deadlineFor(When when, long long unit) {
+    long long span = 0;
     if (when.absolute) return when.value;
-    if (when.value >= 0 && __builtin_mul_overflow(when.value, MS, &span)) return LLONG_MAX;
-    return after(sys.now > model.now ? sys.now : model.now, span);
+    if (when.value >= 0 && __builtin_mul_overflow(when.value, unit, &span)) return LLONG_MAX;
+    return saturatingSum(sys.now > model.now ? sys.now : model.now, span);
 }
 
 long long earliestOf(unsigned states, size_t *count) {
@@ -66,29 +56,44 @@ static bool startIsRightlyRefused(void) {
 }
 
 static void startOwned(Expected *timer, When when) {
-    int reads = sys.clockReads;
+    long long deadline = deadlineFor(when, 1);
+    int reads = sys.clockReads + !when.absolute;
     int status =
         (when.absolute ? aeTimerStartAt : aeTimerStart)(model.loop, &timer->timer, when.value);
-    EXPECT(sys.clockReads == reads);
     if (status == AE_ERR) {
         EXPECT(timer->state == INACTIVE && startIsRightlyRefused());
         EXPECT(model.closing || strcmp(aeGetTimerName(), "wheel") != 0);
     } else {
-        EXPECT(timer->state != INACTIVE || !model.closing);
+        EXPECT(sys.clockReads == reads && (timer->state != INACTIVE || !model.closing));
         noteCall(timer);
         timer->id = (1LL << 62) + model.starts++;
-        timer->deadline = when.absolute ? when.value : after(model.now, when.value);
+        timer->deadline = deadline;
         timer->state = WAITING;
     }
     modelAskDeadline(timer->index);
 }
 
 static void stopOwned(Expected *timer) {
-    aeTimerStop(model.loop, &timer->timer);
+    EXPECT(aeTimerStop(model.loop, &timer->timer) == AE_OK);
     noteCall(timer);
     timer->state = INACTIVE;
     modelAskDeadline(timer->index);
     if (model.stops++ % 2) forget(timer);
+}
+
+static void expectRefused(aeTimer *timer) {
+    if (!aeTimerIsActive(timer)) return;
+    EXPECT(aeTimerStartAt(model.loop, timer, LLONG_MAX) == AE_ERR && errno == EINVAL);
+    EXPECT(aeTimerStart(model.loop, timer, 0) == AE_ERR && errno == EINVAL);
+    EXPECT(aeTimerStop(model.loop, timer) == AE_ERR && errno == EINVAL);
+}
+
+static aeTimer outlived; /* it is active when each loop is deleted */
+
+void modelOfferForeignTimers(size_t index) {
+    aeTimer copy = timers[index]->timer;
+    expectRefused(&copy);
+    if (!model.closing) expectRefused(&outlived);
 }
 
 /* ---- Either kind ---- */
@@ -103,7 +108,7 @@ void modelCreate(When when, unsigned kind) {
         startOwned(timer, when);
         return;
     }
-    timer->deadline = deadlineFor(when);
+    timer->deadline = deadlineFor(when, MS);
     timer->id = (when.absolute ? aeCreateTimeEventAt : aeCreateTimeEvent)(
         model.loop, when.value, procs[kind % 8], timer, finalizers[kind / 8]);
     if (timer->id == AE_ERR) {
@@ -146,7 +151,7 @@ void modelReschedule(size_t index, When when) {
         startOwned(timer, when);
         return;
     }
-    long long deadline = deadlineFor(when);
+    long long deadline = deadlineFor(when, MS);
     int status = (when.absolute ? aeRescheduleTimeEventAt
                                 : aeRescheduleTimeEvent)(model.loop, timer->id, when.value);
     EXPECT(answersFor(timer, status));
@@ -190,13 +195,19 @@ void modelListIds(void) {
 }
 
 void modelCheck(void) {
-    size_t waiting;
-    long long earliest = earliestOf(1 << WAITING, &waiting);
+    size_t queued;
+    long long earliest = earliestOf(1 << WAITING | 1 << DUE, &queued);
     EXPECT(aeNow(model.loop) == model.now);
     if (model.closing) return;
-    EXPECT(queueIsSound(model.loop, waiting));
+    EXPECT(loopIsSound(model.loop, queued));
     /* Asking settles the queue, and unsettled states need testing too. */
-    if ((model.created + model.starts) % 4 == 0) EXPECT(queueExactNearest(model.loop) == earliest);
+    long long until = saturatingSum(model.now, randomSpan((unsigned)randomBelow(40)));
+    switch (randomBelow(8)) {
+    case 0: EXPECT(loopNearest(model.loop) == earliest); break;
+    case 1: EXPECT(loopLookAhead(model.loop, until) <= earliest); break;
+    case 2: EXPECT(loopCountByVisiting(model.loop) == queued); break;
+    default: break;
+    }
 }
 
 /* ---- The loop ---- */
@@ -219,12 +230,10 @@ void modelOpen(long long now, size_t timersPerPass) {
 }
 
 void modelClose(void) {
+    aeTimerInit(&outlived, runOwned, NULL);
+    aeTimerStartAt(model.loop, &outlived, model.now);
     model.closing = true;
-    for (size_t i = model.size; i-- > 0;) {
-        if (!timers[i]->onStack) continue;
-        timers[i]->onStack = timers[i]->left = false;
-        end(timers[i]);
-    }
+    for (size_t i = 0; i < model.size; i++) timers[i]->onStack = false; /* those were left */
     model.leftCount = 0;
     aeDeleteEventLoop(model.loop);
     while (model.size > 0) {
@@ -240,6 +249,10 @@ long long modelNow(void) {
 
 size_t modelSize(void) {
     return model.size;
+}
+
+size_t modelLeftCount(void) {
+    return model.leftCount;
 }
 
 long long modelDeadlineOf(size_t index) {

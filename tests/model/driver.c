@@ -1,17 +1,13 @@
 /* Turns a string of bytes into calls on the model: single ones, and bursts that reach the paths
  * which start at thousands of timers. */
+#include "choices.h"
 #include "model.h"
-#include "random.h"
 #include "strands.h"
 #include "system.h"
-
-#include <limits.h>
 
 #define DEEPEST_NESTING 4
 
 static struct Driver {
-    const uint8_t *bytes, *end;
-    uint64_t random; /* fills in the details, so that a few bytes say a lot */
     size_t mostTimers;
     size_t burstBudget;
     unsigned calm;       /* all but one in this many callbacks just end */
@@ -22,44 +18,14 @@ static struct Driver {
 
 static __thread int depth;
 
-static unsigned choose(unsigned options) {
-    unsigned byte = driver.bytes < driver.end ? *driver.bytes++ : 0;
-    driver.random += byte;
-    return byte % options;
-}
-
-static uint64_t below(uint64_t limit) {
-    return nextRandom(&driver.random) % limit;
-}
-
-static long long plus(long long time, long long span) {
-    long long sum;
-    if (!__builtin_add_overflow(time, span, &sum)) return sum;
-    return span > 0 ? LLONG_MAX : LLONG_MIN;
-}
-
-/* Up to 2^bits ns. */
-static long long spanOf(unsigned bits) {
-    return (long long)below((uint64_t)1 << bits);
+static bool hasRoom(void) {
+    return modelSize() - modelLeftCount() < driver.mostTimers;
 }
 
 static When chooseWhen(void) {
-    static const long long edges[] = {LLONG_MAX, LLONG_MAX - 1, LLONG_MIN, -1, 0, 1};
-    When when = {true, modelNow()};
-    switch (choose(10)) {
-    case 0: return (When){false, (long long)choose(40) - 4};
-    case 1: return (When){below(2), edges[choose(6)]};
-    case 2: when.value = plus(when.value, -spanOf(choose(40))); break;
-    case 3: /* a tie, or a near miss */
-        if (modelSize()) when.value = plus(modelDeadlineOf(below(modelSize())), choose(3) - 1LL);
-        break;
-    case 4: /* the edge of a power of two, where wheels change level */
-        when.value = plus(when.value | ((1LL << choose(62)) - 1), choose(3) - 1LL);
-        break;
-    case 5: when.value = plus(when.value, spanOf(choose(63))); break;
-    default: when.value = plus(when.value, spanOf(choose(36))); break;
-    }
-    return when;
+    long long other = modelSize() ? modelDeadlineOf(randomBelow(modelSize())) : modelNow();
+    if (choose(8)) return (When){true, chooseDeadline(modelNow(), other)};
+    return (When){false, choose(4) ? (long long)choose(40) - 4 : chooseExtreme()};
 }
 
 static unsigned chooseKind(unsigned plainShare) {
@@ -94,39 +60,41 @@ static void jumpOrSwitch(void) {
 
 static void moveClock(void) {
     switch (choose(8)) {
-    case 0: sys.now = plus(sys.now, -spanOf(choose(32))); break;
-    case 1: sys.now = plus(modelNow(), spanOf(choose(4) ? choose(44) : choose(63))); break;
+    case 0: sys.now = saturatingSum(sys.now, -randomSpan(choose(32))); break;
+    case 1:
+        sys.now = saturatingSum(modelNow(), randomSpan(choose(4) ? choose(44) : choose(63)));
+        break;
     case 2:
     case 3: {
         long long next = modelNextDeadline();
-        if (next != -1 && next < plus(modelNow(), 1000 * HOUR))
-            sys.now = plus(next, choose(3) - 1LL);
+        if (next != -1 && next < saturatingSum(modelNow(), 1000 * HOUR))
+            sys.now = saturatingSum(next, choose(3) - 1LL);
         break;
     }
-    default: sys.now = plus(modelNow(), spanOf(choose(30))); break;
+    default: sys.now = saturatingSum(modelNow(), randomSpan(choose(30))); break;
     }
 }
 
 static void burst(void) {
-    size_t count = 1 + below(driver.mostTimers >> choose(6));
+    size_t count = 1 + randomBelow(driver.mostTimers >> choose(6));
     unsigned action = choose(7), kind = chooseKind(4), bits = choose(40);
-    long long from = plus(modelNow(), spanOf(choose(40)));
+    long long from = saturatingSum(modelNow(), randomSpan(choose(40)));
     if (count > driver.burstBudget) return;
     driver.burstBudget -= count;
     driver.calm = 1U << (4 + choose(6));
     for (size_t i = 0; i < count; i++) {
-        When when = {true, plus(from, spanOf(bits))};
-        bool room = modelSize() < driver.mostTimers;
+        When when = {true, saturatingSum(from, randomSpan(bits))};
+        bool room = hasRoom();
         if (modelSize() == 0 || (action <= 1 && room)) {
             modelCreate(when, kind);
         } else if (action == 2) {
-            modelDelete(below(modelSize()));
+            modelDelete(randomBelow(modelSize()));
         } else if (action == 3) {
             modelDelete(modelSize() - 1);
         } else if (action == 4) {
-            modelReschedule(below(modelSize()), when);
+            modelReschedule(randomBelow(modelSize()), when);
         } else if (action >= 5 && room) { /* churn: among all, or past long-lived timers */
-            modelDelete(action == 5 ? below(modelSize()) : modelSize() - 1);
+            modelDelete(action == 5 ? randomBelow(modelSize()) : modelSize() - 1);
             modelCreate(when, kind);
         }
     }
@@ -136,12 +104,12 @@ static void step(void) {
     unsigned action = choose(27);
     if (action < 6) {
         When when = chooseWhen();
-        if (modelSize() < driver.mostTimers) modelCreate(when, chooseKind(2));
+        if (hasRoom()) modelCreate(when, chooseKind(2));
     } else if (action < 8) {
-        if (modelSize()) modelDelete(below(modelSize()));
+        if (modelSize()) modelDelete(randomBelow(modelSize()));
     } else if (action < 11) {
         When when = chooseWhen();
-        if (modelSize()) modelReschedule(below(modelSize()), when);
+        if (modelSize()) modelReschedule(randomBelow(modelSize()), when);
     } else if (action < 14) {
         if (!driver.onAnotherThread) moveClock();
     } else if (action < 19) {
@@ -149,14 +117,16 @@ static void step(void) {
         runPass(action >= 17);
         if (action == 18 && depth == 0) runPass(true); /* with nothing done in between */
     } else if (action == 19) {
-        if (modelSize() && choose(2)) modelAskDeadline(below(modelSize()));
+        if (modelSize() && choose(2)) modelAskDeadline(randomBelow(modelSize()));
+        if (modelSize() && choose(2)) modelOfferForeignTimers(randomBelow(modelSize()));
         if (choose(2)) modelUseStaleId();
         if (choose(4) == 0) modelListIds();
         modelNextDeadline();
     } else if (action == 20) {
         sys.outOfMemory = choose(8) == 0;
     } else if (action == 21) {
-        if (depth == 0) modelRestartClock(plus(spanOf(choose(63)), -spanOf(choose(63))));
+        if (depth == 0)
+            modelRestartClock(saturatingSum(randomSpan(choose(63)), -randomSpan(choose(63))));
     } else if (action >= 24) {
         jumpOrSwitch();
     } else if (driver.mostTimers >= 64) {
@@ -172,17 +142,17 @@ static void misbehave(void) {
 }
 
 int driveCallback(void) {
-    if (driver.bytes == driver.end || below(driver.calm)) return AE_NOMORE;
+    if (!choicesAreLeft() || randomBelow(driver.calm)) return AE_NOMORE;
     unsigned action = choose(8);
     if (action == 0) modelDelete(modelRunningIndex());
     if (action == 1 || action == 2) modelReschedule(modelRunningIndex(), chooseWhen());
     misbehave();
     if (action == 2) modelDelete(modelRunningIndex());
-    return choose(2) ? AE_NOMORE : (int)spanOf(choose(32)) - 2;
+    return choose(2) ? AE_NOMORE : (int)randomSpan(choose(32)) - 2;
 }
 
 void driveOwnedCallback(size_t index) {
-    bool calm = driver.bytes == driver.end || below(driver.calm);
+    bool calm = !choicesAreLeft() || randomBelow(driver.calm);
     if (calm || choose(2))
         modelDelete(index);
     else
@@ -191,13 +161,13 @@ void driveOwnedCallback(size_t index) {
 }
 
 void driveFinalizer(void) {
-    if (!below(driver.calm)) misbehave();
+    if (!randomBelow(driver.calm)) misbehave();
 }
 
 void driveHook(void) {
     if (choose(3) != 1) return;
     if (choose(4) == 0) { /* a due timer that is gone again, or far off, before the sleep */
-        When due = {true, modelNow()}, later = {true, plus(modelNow(), HOUR)};
+        When due = {true, modelNow()}, later = {true, saturatingSum(modelNow(), HOUR)};
         size_t size = modelSize();
         modelCreate(due, choose(2) ? 0 : OWNED);
         if (modelSize() > size) choose(2) ? modelDelete(size) : modelReschedule(size, later);
@@ -220,27 +190,22 @@ void driveAnotherThread(void) {
 
 /* The last bytes are for the finalizers that run while the loop closes. */
 void driveLoop(const uint8_t *bytes, size_t size, size_t mostTimers) {
-    static const long long starts[] = {0, 12345 * HOUR, -SECOND, LLONG_MIN,
-                                       LLONG_MAX - 100 * SECOND};
     static const size_t limits[] = {0, 0, 0, 0, 0, 1, 3, 200};
-    driver = (struct Driver){.bytes = bytes,
-                             .end = bytes + size - size / 16,
-                             .calm = 1,
-                             .mostTimers = mostTimers,
-                             .burstBudget = 12 * mostTimers};
+    const size_t forClosing = size / 16;
+    choicesOpen(bytes, size - forClosing);
+    driver = (struct Driver){.calm = 1, .mostTimers = mostTimers, .burstBudget = 12 * mostTimers};
     driver.ownedShare = choose(5);
     driver.unruly = choose(2);
     size_t limit = limits[choose(8)];
-    modelOpen(starts[choose(5)], limit);
-    while (driver.bytes < driver.end) {
+    modelOpen(chooseOrigin(), limit);
+    while (choicesAreLeft()) {
         if (modelSize() < 100) driver.calm = 1;
         step();
-        if (modelSize() < 200 || below(8) == 0) modelCheck();
+        if (modelSize() < 200 || randomBelow(8) == 0) modelCheck();
     }
-    for (unsigned strand = 0; strand < STRANDS; strand++) do
-            modelNoteSwitch();
-        while (strandResume(strand, NULL));
-    driver.end = bytes + size;
+    for (unsigned strand = 0; strand < STRANDS; strand += !strandResume(strand, NULL))
+        modelNoteSwitch();
+    choicesOpen(bytes + size - forClosing, forClosing);
     driver.closing = true;
     modelClose();
 }

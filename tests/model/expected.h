@@ -1,16 +1,15 @@
-/* What the model's two halves share: calls.c follows the calls, and passes.c what a pass does. */
+/* What the loop model's two halves share: calls.c follows the calls, and passes.c what a pass does.
+ */
 #ifndef TESTS_EXPECTED_H
 #define TESTS_EXPECTED_H
 
+#include "choices.h"
 #include "model.h"
 #include "system.h"
 
 #include <limits.h>
 
 #define MOST_TIMERS 200000
-
-#define EXPECT(rule) ((rule) ? (void)0 : broken(#rule, __FILE__, __LINE__))
-void broken(const char *rule, const char *file, int line) __attribute__((noreturn));
 
 typedef enum State { WAITING, DUE, RUNNING, MOVED, ENDED, INACTIVE } State;
 
@@ -19,8 +18,7 @@ typedef struct Expected {
     long long deadline;
     long long owedSince; /* the count of passes begun when it ended */
     State state;
-    bool onStack, left;     /* its callback has not returned; and never will */
-    const void *passFrame;  /* of the pass that runs it */
+    bool onStack;           /* its callback has not returned, and after a jump never will */
     struct Expected *outer; /* the callback that this one runs inside, on the same stack */
     unsigned kind;
     size_t index;
@@ -39,7 +37,7 @@ extern Model model;
 extern Expected *timers[MOST_TIMERS];
 
 long long readClock(void *context);
-long long deadlineFor(When when);
+long long deadlineFor(When when, long long unit);
 long long earliestOf(unsigned states, size_t *count);
 void forget(Expected *timer);
 void end(Expected *timer);

@@ -1,25 +1,39 @@
-/* The library, with its checks let out. The limits are low, so that short runs cross them. */
-#define BATCH_FROM 8
-#define PAGE_IDS 128U
-#define KNOWN_LAPS 1U
+/* The library, with its checks let out. */
 #include "../../ae/ae.c"
 
 #include "model.h"
 
-/* A batch can be counted only if all of its timers are waiting. */
-bool queueIsSound(aeEventLoop *loop, size_t waiting) {
-    Ids *ids = &timersOf(loop)->ids;
-    if (ids->running || timerQueueFirstDue(ids->queue)) batchApply(ids);
-    return queueCheck(&ids->queue->queue, waiting + ids->batch.deletes);
+static void countNode(Node *node, void *count) {
+    (void)node;
+    ++*(size_t *)count;
 }
 
-long long queueExactNearest(aeEventLoop *loop) {
-    batchApply(&timersOf(loop)->ids);
-    return queueNearest(&timersOf(loop)->queue.queue);
+static bool timersAreSound(TimerQueue *timers, size_t count) {
+    size_t due = 0;
+    dueVisit(&timers->due, countNode, &due);
+    return due <= count && queueCheck(&timers->queue, count - due);
 }
 
-bool loopCountsAsRunning(aeEventLoop *loop, long long id) {
-    const Record *record = timersOf(loop)->ids.running;
-    while (record && recordId(record) != id) record = runningNext(record);
-    return record != NULL;
+long long loopNearest(aeEventLoop *loop) {
+    return timerQueueNearest(&timersOf(loop)->queue);
+}
+
+long long loopLookAhead(aeEventLoop *loop, long long until) {
+    return timerQueueLookAhead(&timersOf(loop)->queue, until);
+}
+
+size_t loopCountByVisiting(aeEventLoop *loop) {
+    size_t count = 0;
+    timerQueueVisit(&timersOf(loop)->queue, countNode, &count);
+    return count;
+}
+
+bool loopIsSound(aeEventLoop *loop, size_t count) {
+    return timersAreSound(&timersOf(loop)->queue, count);
+}
+
+bool queueIsSound(aeTimerQueue *queue, size_t count) {
+    size_t setAside = 0;
+    ringVisit(&queue->never, countNode, &setAside);
+    return timersAreSound(&queue->timers, count - setAside);
 }

@@ -1,5 +1,5 @@
-/* A naive model of the timer rules. Each call here makes the same call on a real loop and aborts
- * with the broken rule if the two disagree. */
+/* Naive models of the timer rules, for the loop and for the stand-alone queue. Each call here makes
+ * the same call on the library, and aborts with the broken rule if the two disagree. */
 #ifndef TESTS_MODEL_H
 #define TESTS_MODEL_H
 
@@ -36,11 +36,13 @@ void modelNoteSwitch(void);
 
 /* The timers that are not yet forgotten, by index. Some are running, inactive or deleted. */
 size_t modelSize(void);
+size_t modelLeftCount(void); /* of those whose callback was left by a jump */
 size_t modelRunningIndex(void);
 long long modelDeadlineOf(size_t index);
 void modelDelete(size_t index); /* an aeTimer is stopped, and every other time freed */
 void modelReschedule(size_t index, When when);
 void modelAskDeadline(size_t index);
+void modelOfferForeignTimers(size_t index); /* a copy of this one, and one of the last loop */
 void modelUseStaleId(void);
 void modelListIds(void);
 
@@ -52,12 +54,15 @@ void driveHook(void);
 bool driveWantsAnotherThread(void);
 void driveAnotherThread(void);
 
-/* Drives a loop with calls chosen by `bytes`, until they run out. */
+/* Drive a loop or a queue with calls chosen by `bytes`, until they run out. */
 void driveLoop(const uint8_t *bytes, size_t size, size_t mostTimers);
+void driveQueue(const uint8_t *bytes, size_t size, size_t mostTimers);
 
 /* From inspect.c. */
-bool queueIsSound(aeEventLoop *loop, size_t waiting);
-long long queueExactNearest(aeEventLoop *loop);
-bool loopCountsAsRunning(aeEventLoop *loop, long long id);
+long long loopNearest(aeEventLoop *loop);
+long long loopLookAhead(aeEventLoop *loop, long long until);
+size_t loopCountByVisiting(aeEventLoop *loop);
+bool loopIsSound(aeEventLoop *loop, size_t count);
+bool queueIsSound(aeTimerQueue *queue, size_t count);
 
 #endif

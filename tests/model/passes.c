@@ -50,23 +50,7 @@ void noteCall(Expected *timer) {
     givenUp[turn - turns] = true;
 }
 
-/* The loop may end a timer that was left in any timer phase. It must in one at the same depth. */
-static void followLeftTimers(void) {
-    for (size_t i = model.size; model.leftCount && i-- > 0;) {
-        Expected *timer = timers[i];
-        if (!timer->left) continue;
-        if (loopCountsAsRunning(model.loop, timer->id)) {
-            EXPECT(timer->passFrame != pass);
-            continue;
-        }
-        model.leftCount--;
-        timer->onStack = timer->left = false;
-        end(timer);
-    }
-}
-
 static void takeTurn(const Expected *timer) {
-    followLeftTimers();
     while (passes.nextTurn < passes.turnCount && givenUp[passes.nextTurn]) passes.nextTurn++;
     EXPECT(passes.nextTurn < passes.turnCount && turns[passes.nextTurn++].id == timer->id);
     EXPECT(timer->state == DUE && !model.closing && pass->inPhase && ++pass->ran <= model.perPass);
@@ -89,7 +73,6 @@ static int run(unsigned procNumber, long long id, Expected *timer) {
     running = timer;
     timer->state = RUNNING;
     timer->onStack = true;
-    timer->passFrame = pass;
     When again = {false, driveCallback()};
     timer->onStack = false;
     running = timer->outer;
@@ -98,7 +81,7 @@ static int run(unsigned procNumber, long long id, Expected *timer) {
         if (hasFinalizer(timer)) pass->justRan = timer;
         end(timer);
     } else {
-        if (timer->state == RUNNING) timer->deadline = deadlineFor(again);
+        if (timer->state == RUNNING) timer->deadline = deadlineFor(again, MS);
         timer->state = WAITING;
     }
     return (int)again.value;
@@ -106,7 +89,6 @@ static int run(unsigned procNumber, long long id, Expected *timer) {
 
 static void finalize(unsigned finalizerNumber, Expected *timer) {
     if (!model.closing) {
-        followLeftTimers();
         EXPECT(timer->state == ENDED && pass->inPhase);
         EXPECT(pass->justRan ? timer == pass->justRan : ++pass->finalized <= model.perPass);
         pass->justRan = NULL;
@@ -159,6 +141,12 @@ static void runHook(void) {
     pass->inHook = false;
 }
 
+static bool finalizerIsOwed(void) {
+    for (size_t i = 0; i < model.size; i++)
+        if (timers[i]->state == ENDED && !timers[i]->onStack) return true;
+    return false;
+}
+
 static void beforeSleep(aeEventLoop *loop) {
     long long switches = passes.switches, cutShort = passes.cutShort;
     size_t count;
@@ -169,16 +157,17 @@ static void beforeSleep(aeEventLoop *loop) {
     pass->sleepLimit = earliestOf(1 << WAITING | 1 << DUE, &count);
     long long now = sys.now > model.now ? sys.now : model.now;
     pass->mayNotSleep = model.closing || (pass->sleepLimit <= now && pass->sleepLimit < LLONG_MAX);
-    for (size_t i = 0; i < model.size; i++)
-        pass->mayNotSleep |= timers[i]->state == ENDED && !timers[i]->onStack;
+    pass->mayNotSleep |= finalizerIsOwed();
 
-    /* More timers may need housekeeping; but fewer than the wheel moves in a step, only once. */
+    /* More timers may need rearranging; but fewer than the wheel moves in a step, only once. A pass
+     * may go without sleep in the last microsecond before a timer. */
     bool undisturbed = switches == passes.switches && cutShort == passes.cutShort &&
-                       !model.leftCount && model.perPass == SIZE_MAX && now < LLONG_MAX - 1;
+                       model.perPass == SIZE_MAX && now < LLONG_MAX - 1;
     bool tidy = model.calls == passes.callsAtLastPhase && now == passes.timeOfLastPhase;
     count = aeCountTimeEvents(loop);
     pass->wakesExactly = undisturbed && !pass->mayNotSleep && count <= 64;
-    pass->mustSleep = undisturbed && !pass->mayNotSleep && count <= 512 && tidy;
+    pass->mustSleep = undisturbed && !pass->mayNotSleep && count <= 512 && tidy &&
+                      pass->sleepLimit > saturatingSum(now, US);
 }
 
 static void checkSleep(void) {
@@ -228,7 +217,6 @@ static void runPass(bool blocking) {
     int count = aeProcessEvents(model.loop, AE_TIME_EVENTS | (blocking ? hooks : AE_DONT_WAIT));
     EXPECT(count == (int)pass->ran && !pass->justRan);
     if (model.closing) return;
-    followLeftTimers();
     passes.cutShort += pass->ran == model.perPass || pass->finalized == model.perPass;
     if (before != passes.switches + passes.cutShort) return;
     for (size_t i = 0; i < model.size; i++) {
@@ -249,10 +237,7 @@ void modelJump(void) {
     Pass *catcher = pass;
     while (catcher && !catcher->catches) catcher = catcher->outer;
     if (!catcher) return;
-    for (; running != catcher->running; running = running->outer) {
-        running->left = true;
-        model.leftCount++;
-    }
+    for (; running != catcher->running; running = running->outer) model.leftCount++;
     passes.cutShort++;
     longjmp(catcher->target, 1);
 }
@@ -261,25 +246,19 @@ void modelNoteSwitch(void) {
     passes.switches++;
 }
 
-/* A running timer that has been moved counts in its own callback, and elsewhere if it is not due.
- */
+/* A running timer that has been moved may count or not, since it cannot run before it returns. */
 long long modelNextDeadline(void) {
-    size_t waiting, live, moved;
-    long long answer = aeNextDeadline(model.loop);
+    size_t waiting, waitingOrMoved, live;
+    long long answer = aeNextDeadline(model.loop), now = model.now;
     if (model.closing) return EXPECT(answer == -1), answer;
     long long latest = earliestOf(1 << WAITING | 1 << DUE, &waiting);
-    long long earliest = earliestOf(1 << WAITING | 1 << DUE | 1 << MOVED, &moved);
+    long long earliest = earliestOf(1 << WAITING | 1 << DUE | 1 << MOVED, &waitingOrMoved);
     earliestOf(1 << WAITING | 1 << DUE | 1 << MOVED | 1 << RUNNING, &live);
-    for (const Expected *timer = running; timer; timer = timer->outer) {
-        waiting += timer->state == MOVED;
-        if (timer->state == MOVED && timer->deadline < latest) latest = timer->deadline;
-    }
-    EXPECT(aeCountTimeEvents(model.loop) == live && answer <= latest);
-    long long now = aeNow(model.loop);
-    if (model.perPass != SIZE_MAX && answer == (now == -1 ? -2 : now))
-        return answer; /* finalizers */
-    EXPECT(answer == -1 ? waiting == 0 : moved > 0);
-    if (answer < -2 || answer > -1) EXPECT(live > 64 || answer >= earliest);
+    EXPECT(aeCountTimeEvents(model.loop) == live && (answer == -1 ? !waiting : answer <= latest));
+    if (answer == -1 || answer == -2) return answer; /* -2 may stand for -1 */
+    if (answer == now && finalizerIsOwed()) return answer;
+    EXPECT(waitingOrMoved > 0 && (live > 64 || answer >= earliest));
+    EXPECT(answer >= now || earliest <= now);
     return answer;
 }
 
