@@ -1,4 +1,4 @@
-/* A TCP echo server. Each connection owns an idle timer, which is pushed back on each read. */
+/* A TCP echo server. Each connection owns an idle timer, pushed back whenever bytes pass. */
 #include "server.h"
 
 #include <stdio.h>
@@ -24,12 +24,10 @@ static void connectionClose(aeEventLoop *loop, Connection *connection) {
     free(connection);
 }
 
-/* A connection that is ready is not idle: it was this process that was slow, or paused. It gets one
- * more pass. */
 static void onIdle(aeEventLoop *loop, aeTimer *timer) {
     Connection *connection = timer->data;
-    bool ready = aeWait(connection->fd, aeGetFileEvents(loop, connection->fd), 0) > 0;
-    if (!ready || aeTimerStart(loop, timer, 0) == AE_ERR) connectionClose(loop, connection);
+    if (!isWaitingForUs(loop, connection->fd) || aeTimerStart(loop, timer, timeoutNs) == AE_ERR)
+        connectionClose(loop, connection);
 }
 
 /* Reads only once the last read is written back, so a slow peer costs one buffer. */
@@ -38,13 +36,14 @@ static void onReady(aeEventLoop *loop, int fd, void *data, int mask) {
     Buffer *buffer = &connection->buffer;
     bool open = true;
     AE_NOTUSED(mask);
-    if (bufferIsEmpty(buffer)) {
-        open = bufferFill(buffer, fd) && !buffer->ended;
-        if (open) aeTimerStart(loop, &connection->idle, timeoutNs); /* a move cannot fail */
-    }
+    if (bufferIsEmpty(buffer)) open = bufferFill(buffer, fd) && !buffer->ended;
     open = open && bufferDrain(buffer, fd) &&
-           watch(loop, fd, bufferIsEmpty(buffer) ? AE_READABLE : AE_WRITABLE, onReady, connection);
-    if (!open) connectionClose(loop, connection);
+           watchExactly(loop, fd, bufferIsEmpty(buffer) ? AE_READABLE : AE_WRITABLE, onReady,
+                        connection);
+    if (open)
+        aeTimerStart(loop, &connection->idle, timeoutNs); /* a move cannot fail */
+    else
+        connectionClose(loop, connection);
 }
 
 static void onAccept(aeEventLoop *loop, int fd) {
@@ -57,7 +56,7 @@ static void onAccept(aeEventLoop *loop, int fd) {
     LIST_INSERT_HEAD(&connections, connection, link);
     aeTimerInit(&connection->idle, onIdle, connection);
     if (aeTimerStart(loop, &connection->idle, timeoutNs) == AE_ERR ||
-        !watch(loop, fd, AE_READABLE, onReady, connection))
+        !watchExactly(loop, fd, AE_READABLE, onReady, connection))
         connectionClose(loop, connection);
 }
 

@@ -28,8 +28,14 @@ static long long readClock(void) {
     return time.tv_sec * AE_SECOND + time.tv_nsec;
 }
 
-static void setTimer(aeTimerQueue *queue, aeTimer *timer, long long deadline) {
-    require(aeTimerQueueAdd(queue, timer, deadline) == 0, "aeTimerQueueAdd");
+static void startTimer(aeTimerQueue *queue, aeTimer *timer, long long delay) {
+    require(aeTimerQueueAdd(queue, timer, readClock() + delay) == 0, "aeTimerQueueAdd");
+}
+
+static bool awaitInput(int milliseconds) {
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    require(poll(&input, 1, milliseconds) >= 0 || errno == EINTR, "poll");
+    return input.revents != 0;
 }
 
 /* Rounded up, or the loop would spin through the last millisecond. */
@@ -41,32 +47,32 @@ static int millisecondsToWait(aeTimerQueue *queue) {
 }
 
 int main(void) {
-    long long now = readClock(), bytes = 0;
-    aeTimerQueue *queue = aeTimerQueueCreate(now);
+    long long bytes = 0;
+    aeTimerQueue *queue = aeTimerQueueCreate(readClock());
     aeTimer report, silence;
     require(queue != NULL, "aeTimerQueueCreate");
     aeTimerInit(&report, NULL, NULL);
     aeTimerInit(&silence, NULL, NULL);
-    setTimer(queue, &report, now + AE_SECOND);
-    setTimer(queue, &silence, now + PATIENCE);
+    startTimer(queue, &report, AE_SECOND);
+    startTimer(queue, &silence, PATIENCE);
 
     while (aeTimerIsActive(&silence)) {
-        struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-        require(poll(&input, 1, millisecondsToWait(queue)) >= 0 || errno == EINTR, "poll");
-        now = readClock();
-        if (input.revents) {
+        bool hasInput = awaitInput(millisecondsToWait(queue));
+        long long now = readClock();
+        /* If the process was paused before `now`, input may have come that the wait did not see. */
+        if (hasInput || awaitInput(0)) {
             char buffer[4096];
-            ssize_t count = read(input.fd, buffer, sizeof buffer);
+            ssize_t count = read(STDIN_FILENO, buffer, sizeof buffer);
             require(count >= 0, "read");
             if (count == 0) break;
             bytes += count;
-            setTimer(queue, &silence, now + PATIENCE);
+            startTimer(queue, &silence, PATIENCE);
         }
         for (aeTimer *timer; (timer = aeTimerQueueTake(queue, now));) {
             if (timer == &report) {
                 printf("%lld bytes so far\n", bytes);
                 fflush(stdout);
-                setTimer(queue, &report, now + AE_SECOND);
+                startTimer(queue, &report, AE_SECOND);
             }
         }
     }

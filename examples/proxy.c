@@ -1,5 +1,5 @@
-/* A TCP proxy between two loopback ports, whose timers have ids. A one-shot timer reconnects with
- * back-off, a periodic one drops idle tunnels, and a signal wakes the loop to stop it. */
+/* A TCP proxy between two loopback ports, whose timers have ids. One timer reconnects with
+ * back-off, another drops an idle tunnel, and a signal wakes the loop to stop it. */
 #include "server.h"
 
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { FIRST_BACKOFF_MS = 50, LAST_BACKOFF_MS = 800, HOUSEKEEPING_MS = 250 };
+enum { FIRST_BACKOFF_MS = 50, LAST_BACKOFF_MS = 800 };
 
 typedef struct Side {
     int fd;
@@ -21,13 +21,12 @@ typedef struct Tunnel {
     LIST_ENTRY(Tunnel) link;
     Side client, backend; /* backend.fd is -1 between attempts */
     long long retryTimer; /* AE_DELETED_EVENT_ID unless one is waiting */
-    long long lastActive;
+    long long idleTimer;
     int backoffMs;
 } Tunnel;
 
 static LIST_HEAD(Tunnels, Tunnel) tunnels;
-static int backendPort;
-static long long idleNs;
+static int backendPort, idleMs;
 
 static void sideClose(aeEventLoop *loop, Side *side, bool reset) {
     const struct linger linger = {.l_onoff = reset, .l_linger = 0};
@@ -47,6 +46,7 @@ static void tunnelClose(aeEventLoop *loop, Tunnel *tunnel) {
     sideClose(loop, &tunnel->client, !tunnelIsDone(tunnel));
     sideClose(loop, &tunnel->backend, !tunnelIsDone(tunnel));
     aeDeleteTimeEvent(loop, tunnel->retryTimer);
+    aeDeleteTimeEvent(loop, tunnel->idleTimer);
     LIST_REMOVE(tunnel, link);
     free(tunnel);
 }
@@ -74,9 +74,9 @@ static aeFileProc onReady;
 
 static bool tunnelWatch(aeEventLoop *loop, Tunnel *tunnel) {
     const Side *client = &tunnel->client, *backend = &tunnel->backend;
-    tunnel->lastActive = aeNow(loop);
-    return watch(loop, client->fd, interestOf(client, backend), onReady, tunnel) &&
-           watch(loop, backend->fd, interestOf(backend, client), onReady, tunnel);
+    aeRescheduleTimeEvent(loop, tunnel->idleTimer, idleMs);
+    return watchExactly(loop, client->fd, interestOf(client, backend), onReady, tunnel) &&
+           watchExactly(loop, backend->fd, interestOf(backend, client), onReady, tunnel);
 }
 
 static void onReady(aeEventLoop *loop, int fd, void *data, int mask) {
@@ -115,13 +115,23 @@ static void onConnected(aeEventLoop *loop, int fd, void *data, int mask) {
 static void tunnelConnect(aeEventLoop *loop, Tunnel *tunnel) {
     int fd = tunnel->backend.fd = connectToLoopback(backendPort);
     tunnel->retryTimer = AE_DELETED_EVENT_ID;
-    if (fd < 0 || !watch(loop, fd, AE_WRITABLE, onConnected, tunnel))
+    if (fd < 0 || !watchExactly(loop, fd, AE_WRITABLE, onConnected, tunnel))
         tunnelBackOff(loop, tunnel, errno);
 }
 
 static int onRetry(aeEventLoop *loop, long long id, void *data) {
     AE_NOTUSED(id);
     tunnelConnect(loop, data);
+    return AE_NOMORE;
+}
+
+/* This also ends the retries for a backend that stays away. */
+static int onIdle(aeEventLoop *loop, long long id, void *data) {
+    Tunnel *tunnel = data;
+    AE_NOTUSED(id);
+    if (isWaitingForUs(loop, tunnel->client.fd) || isWaitingForUs(loop, tunnel->backend.fd))
+        return idleMs;
+    tunnelClose(loop, tunnel);
     return AE_NOMORE;
 }
 
@@ -132,20 +142,15 @@ static void onAccept(aeEventLoop *loop, int fd) {
         return;
     }
     tunnel->client.fd = fd;
-    tunnel->lastActive = aeNow(loop);
+    tunnel->backend.fd = -1;
+    tunnel->retryTimer = AE_DELETED_EVENT_ID;
+    tunnel->idleTimer = aeCreateTimeEvent(loop, idleMs, onIdle, tunnel, NULL);
     tunnel->backoffMs = FIRST_BACKOFF_MS;
     LIST_INSERT_HEAD(&tunnels, tunnel, link);
-    tunnelConnect(loop, tunnel);
-}
-
-/* This also ends the retries for a backend that stays away. */
-static int housekeep(aeEventLoop *loop, long long id, void *data) {
-    AE_NOTUSED(id), AE_NOTUSED(data);
-    for (Tunnel *tunnel = LIST_FIRST(&tunnels), *next; tunnel; tunnel = next) {
-        next = LIST_NEXT(tunnel, link);
-        if (aeNow(loop) - tunnel->lastActive >= idleNs) tunnelClose(loop, tunnel);
-    }
-    return HOUSEKEEPING_MS;
+    if (tunnel->idleTimer == AE_ERR)
+        tunnelClose(loop, tunnel);
+    else
+        tunnelConnect(loop, tunnel);
 }
 
 int main(int argc, char **argv) {
@@ -157,7 +162,7 @@ int main(int argc, char **argv) {
     }
     int port = parseNumber("PORT", argv[1], 0, MAX_PORT);
     backendPort = parseNumber("BACKEND_PORT", argv[2], 1, MAX_PORT);
-    idleNs = parseNumber("IDLE_MS", argv[3], 1, MAX_TIMEOUT_MS) * AE_MILLISECOND;
+    idleMs = parseNumber("IDLE_MS", argv[3], 1, MAX_TIMEOUT_MS);
     if (port == backendPort) {
         fputs("PORT and BACKEND_PORT must differ\n", stderr);
         return 2;
@@ -165,7 +170,6 @@ int main(int argc, char **argv) {
 
     aeEventLoop *loop = aeCreateEventLoop(ANY_DESCRIPTOR);
     require(loop != NULL, "aeCreateEventLoop");
-    require(aeCreateTimeEvent(loop, HOUSEKEEPING_MS, housekeep, NULL, NULL) != AE_ERR, "timer");
     stopOnSignal(loop);
     int listener = listenOnLoopback(loop, port, onAccept);
     runUntilStopped(loop);

@@ -32,10 +32,15 @@ static bool worthRetrying(void) {
     return errno == EAGAIN || errno == EINTR;
 }
 
-bool watch(aeEventLoop *loop, int fd, int mask, aeFileProc *proc, void *data) {
+bool watchExactly(aeEventLoop *loop, int fd, int mask, aeFileProc *proc, void *data) {
     if (mask && aeCreateFileEvent(loop, fd, mask, proc, data) == AE_ERR) return false;
     aeDeleteFileEvent(loop, fd, (AE_READABLE | AE_WRITABLE) & ~mask);
     return true;
+}
+
+bool isWaitingForUs(aeEventLoop *loop, int fd) {
+    int mask = aeGetFileEvents(loop, fd);
+    return mask != AE_NONE && aeWait(fd, mask, 0) > 0;
 }
 
 /* ---- Signals ---- */
@@ -85,7 +90,8 @@ static aeFileProc onIncoming;
 
 static int resumeAccepting(aeEventLoop *loop, long long id, void *data) {
     AE_NOTUSED(id), AE_NOTUSED(data);
-    return watch(loop, listener.fd, AE_READABLE, onIncoming, NULL) ? AE_NOMORE : ACCEPT_PAUSE_MS;
+    return watchExactly(loop, listener.fd, AE_READABLE, onIncoming, NULL) ? AE_NOMORE
+                                                                          : ACCEPT_PAUSE_MS;
 }
 
 static void onIncoming(aeEventLoop *loop, int fd, void *data, int mask) {
@@ -121,7 +127,7 @@ int listenOnLoopback(aeEventLoop *loop, int port, AcceptProc *onAccept) {
                 setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
                 bind(fd, (struct sockaddr *)&address, size) == 0 && listen(fd, SOMAXCONN) == 0 &&
                 getsockname(fd, (struct sockaddr *)&address, &size) == 0 &&
-                watch(loop, fd, AE_READABLE, onIncoming, NULL),
+                watchExactly(loop, fd, AE_READABLE, onIncoming, NULL),
             what);
     listener.fd = fd;
     listener.onAccept = onAccept;

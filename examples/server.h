@@ -38,8 +38,12 @@ int listenOnLoopback(aeEventLoop *loop, int port, AcceptProc *onAccept);
 
 /* Returns a non-blocking socket that turns writable when the attempt ends, or -1. */
 int connectToLoopback(int port);
-/* Watches `fd` for exactly `mask`. */
-bool watch(aeEventLoop *loop, int fd, int mask, aeFileProc *proc, void *data);
+/* Adds the directions in `mask`, and removes the others. */
+bool watchExactly(aeEventLoop *loop, int fd, int mask, aeFileProc *proc, void *data);
+
+/* Whether the loop has yet to handle something on `fd`. Such a peer is not idle, even if its time
+ * is up: this process was slow, or paused. */
+bool isWaitingForUs(aeEventLoop *loop, int fd);
 
 /* One read into an empty buffer, and one write. False if the connection is broken. */
 bool bufferFill(Buffer *buffer, int fd);

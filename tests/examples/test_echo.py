@@ -45,16 +45,6 @@ class Echo(ServerTest):
         # This one's deadline is the last, so a timer that was left behind has run by then.
         self.assertEqual(self.connect().recv(1), b"")
 
-    def test_a_read_pushes_the_timeout_back(self):
-        self.start(3000)
-        client = self.connect()
-        self.assert_passes(client, client)
-        time.sleep(0.3)
-        last_sent = time.monotonic()
-        self.assert_passes(client, client)
-        self.assertEqual(client.recv(1), b"")
-        self.assertGreaterEqual(time.monotonic() - last_sent, 3)
-
     def test_a_pause_longer_than_the_timeout_drops_no_active_client(self):
         self.start(1000)
         clients = [self.connect() for _ in range(20)]

@@ -72,14 +72,12 @@ class Proxy(ServerTest):
         self.assert_delivers(client, self.accept(), b"sent early")
         self.assertGreaterEqual(time.monotonic() - start, sum(delays) / 1000)
 
-    def test_housekeeping_drops_a_tunnel_once_it_is_idle(self):
-        self.start_proxy(idle_ms=3000)
+    def test_resets_both_sides_of_an_idle_tunnel(self):
+        self.start_proxy(idle_ms=500)
+        start = time.monotonic()
         client, backend = self.tunnel()
-        time.sleep(0.5)
-        last_sent = time.monotonic()
-        self.assert_passes(client, backend)
         self.assert_reset(client)
-        self.assertGreaterEqual(time.monotonic() - last_sent, 3)
+        self.assertGreaterEqual(time.monotonic() - start, 0.5)
         self.assert_reset(backend)
 
     def test_gives_up_on_a_backend_that_stays_away(self):

@@ -1,54 +1,17 @@
 /* Runs each recipe in docs/recipes.md, and walks into the traps that the page says it avoids. */
 #include "recipes.h"
 
-#include "fixture.h"
+#include "idle_clients.h"
 
-#include <fcntl.h>
+TEST_IDLE_CLIENTS(recipe, addClient)
 
-static bool isOpen(int fd) {
-    return fcntl(fd, F_GETFD) >= 0;
-}
-
-static void speak(Pair client) {
-    assert_int_equal(write(client.far, "x", 1), 1);
-}
-
-TEST(idleClientIsClosedAndAnActiveOneIsKept) {
-    Pair idle = socketPair(), active = socketPair(), gone = socketPair();
-    sys.now = HOUR; /* start-up work, which aeNow has not seen */
-    addClient(loop, idle.near);
-    addClient(loop, active.near);
+TEST(clientThatHangsUpLeavesNoTimer) {
+    Pair gone = socketPair();
     addClient(loop, gone.near);
-    speak(active);
     close(gone.far);
-    passAt(HOUR + 20 * SECOND);
-    assert_true(isOpen(idle.near) && isOpen(active.near) && !isOpen(gone.near));
-    assert_int_equal(aeCountTimeEvents(loop), 2);
-    passAt(HOUR + 30 * SECOND);
-    assert_true(!isOpen(idle.near) && isOpen(active.near));
-    passAt(HOUR + 50 * SECOND);
-    assert_false(isOpen(active.near));
-}
-
-static Pair patient;
-
-static void pauseWhileAClientSpeaks(int fd, int mask) {
-    (void)fd, (void)mask;
-    sys.now += HOUR;
-    speak(patient);
-}
-
-TEST(pauseInAHandlerDropsNoActiveClient) {
-    patient = socketPair();
-    addClient(loop, patient.near);
-    watch(readablePair().near, AE_READABLE);
-    onFile = pauseWhileAClientSpeaks;
     pass();
-    assert_true(isOpen(patient.near));
-    onFile = NULL;
-    pass();
-    passAt(2 * HOUR);
-    assert_false(isOpen(patient.near));
+    assert_int_equal(aeCountTimeEvents(loop), 0);
+    assert_fails(close(gone.near), EBADF);
 }
 
 static aeTimer tick;
@@ -138,7 +101,7 @@ static Pair report;
 
 static void reportAndStop(Probe *self) {
     (void)self;
-    speak(report);
+    assert_int_equal(write(report.far, "x", 1), 1);
     aeStop(loop);
 }
 
