@@ -1,23 +1,29 @@
 """From lines of rows to a figure: curves where a number varies, and dots where none does."""
 
-import statistics
-from dataclasses import replace
-from functools import partial
+import math
 from typing import Any, Callable, NamedTuple, Optional, Sequence
 
 import words
 from driver import text
+from driver.catalogue import WORKLOADS
+from driver.metrics import metric
 from driver.ranking import group_by
-from driver.results import COLUMNS, REASONS, Row
-from figure import Axis, Figure, Panel, Record, Series
-from figure import category_axis, linear_axis, log_axis, row_axis
-from lines import Line, rows_of
+from driver.results import COLUMNS, Row
+from figure import Axis, Figure, Panel, Series
+from looks import Look
 
-WIDEST_LINEAR_RANGE = 4  # past this ratio, the small values would lie on top of one another
-RUNAWAY = 20  # a curve that rises to this many times the middle one's top leaves the plot
-ROW_HEIGHT = 22
+WIDEST_LINEAR_RANGE = 10  # past this ratio, the small values would lie on top of one another
+
+
+class Line(NamedTuple):
+    name: str
+    look: Look
+    rows: list[Row]
+    run: str  # its label
+
 
 Charts = dict[str, list[Line]]  # the lines of each panel, by its title
+Placer = Callable[[float], float]
 
 
 class Across(NamedTuple):
@@ -35,112 +41,135 @@ class Across(NamedTuple):
         value = getattr(row, self.field)
         return [*self.names].index(value) if self.names else value or 1  # a log axis has no zero
 
-
-def record(run: str, row: Row) -> Record:
-    return {"run": run, **{name: getattr(row, name) for name in COLUMNS if name != "rounds"}}
-
-
-def ceiling(lines: Sequence[Line]) -> float:
-    """The largest median to show. A curve that runs away would flatten all the others."""
-    curves = [line.medians for line in lines if line.medians] or [[1.0]]
-    limit = RUNAWAY * statistics.median_low(max(curve) for curve in curves)
-    kept = [max(curve) if max(curve) <= limit else min(curve) for curve in curves]
-    return max(value for value in kept if value <= limit)
+    def axis(self, rows: Sequence[Row]) -> Axis:
+        if self.names:
+            return named_axis(self.label, [*self.names.values()])
+        return log_axis(self.label, [self.place(row) for row in rows], "%.0s%c")
 
 
-def value_axis(lines: Sequence[Line], log: bool, curves: bool) -> Axis:
-    rows = [row for row in rows_of(lines) if row.ok]
-    first, most = lines[0].rows[0], 7 if curves else 4
-    label, name = words.quantity(first), partial(words.amount, unit=first.unit)
-    if not log:
-        ends = [end for row in rows for end in (row.low, min(row.high, 2 * abs(row.median)))]
-        return linear_axis(label, ends or [0], name, most)
-    top = ceiling(lines) if curves else max((row.median for row in rows), default=0)
-    # A wild quartile would stretch the axis, so its bar runs off the plot.
-    shown = [row for row in rows if 0 < row.median <= top]
-    ends = [max(it.low, it.median / 1.5) for it in shown]
-    ends += [min(it.high, it.median * 1.5) for it in shown]
-    return log_axis(f"{label} (log scale)", ends or [1], name, most)
+def rows_of(lines: Sequence[Line]) -> list[Row]:
+    return [row for line in lines for row in line.rows]
 
 
-def series_of(line: Line, values: Axis, place: Callable[[Row], float]) -> list[Series]:
-    points = sorted(
-        (place(row), row.median, max(row.low, values.low), row.high)
-        for row in line.rows
-        if row.ok and row.median >= values.low
-    )
-    return [Series(line.name, line.look, points)] if points else []
+def named_axis(label: str, names: Sequence[str]) -> Axis:
+    return Axis(label, -0.5, len(names) - 0.5, names=dict(enumerate(names)))
 
 
-def curves(lines: list[Line], values: Axis, across: Across) -> Panel:
-    tics = {across.place(row): across.name(row) for row in rows_of(lines)}
-    x = category_axis(across.label, [*across.names.values()])
-    if not across.names:
-        x = log_axis(across.label, [*tics], str, len(tics))._replace(tics=tics)
-    above: dict[str, list[str]] = {}  # by place, the lines that are highest there
-    for line in lines:
-        if line.medians and max(line.medians) > values.high:
-            row = max((row for row in line.rows if row.ok), key=lambda row: row.median)
-            entry = f"{line.name} {words.figure(row)}".replace(" ", "\xa0")
-            above.setdefault(across.name(row), []).append(entry)
-    remark = "; ".join(f"{', '.join(found)} at\xa0{where}" for where, found in above.items())
-    series = [it for line in lines for it in series_of(line, values, across.place)]
-    return Panel(x, values, series, remark=remark and f"Off the top: {remark}")
+def linear_axis(label: str, values: Sequence[float], format: str = "%g") -> Axis:
+    """It includes zero."""
+    return Axis(label, 1.07 * min(0, *values), 1.07 * max(0, *values) or 1, format=format)
 
 
-def dots(lines: list[Line], values: Axis, names: Sequence[str]) -> Panel:
-    """A row for each of `names`, with the line of that name and its figure beside it."""
-    series, beside = [], []
-    for line in lines:
-        y = names.index(line.name)
-        series += series_of(line, values, lambda row: y)
-        beside.append((y, words.figure(line.rows[0])))
-    height, width = ROW_HEIGHT * len(names), max(390, 230 + 8 * max(map(len, names)))
-    rows = row_axis(names)
-    return Panel(values, rows, series, sideways=True, beside=beside, height=height, width=width)
+def log_axis(label: str, values: Sequence[float], format: str) -> Axis:
+    """gnuplot names only the powers of ten, so the axis includes at least two."""
+    low, high = min(values), max(values)
+    if high < 100 * low:
+        low = 10.0 ** math.floor(math.log10(low))
+        high = max(10.0 ** math.ceil(math.log10(high)), 10 * low)
+    margin = (high / low) ** 0.035
+    return Axis(label, low / margin, high * margin, log=True, format=format)
 
 
-def gaps(charts: Charts, across: Optional[Across], log: bool) -> str:
-    """Names the points that were cut, or that a log axis cannot show."""
+def value_axis(rows: Sequence[Row]) -> tuple[Axis, Placer]:
+    """An axis that holds every median and quartile, and the place of a value on that axis."""
+    first, label = rows[0], words.quantity(rows[0])
+    is_time, higher_is_better = first.unit in words.SECONDS, metric(first.metric).higher_is_better
+    ends = [end for row in rows if row.ok for end in (row.low, row.high)] or [0]
+    medians = [row.median for row in rows if row.ok and row.median > 0] or [1]
+    if higher_is_better or max(medians) <= WIDEST_LINEAR_RANGE * min(medians):
+        factor, unit = words.unit_for(max(abs(end) for end in ends) / 3, first.unit)
+        label += f" ({unit})" if is_time else ""
+        format = "%.0s%c" if 1e4 < max(ends) * factor < 9e5 else "%g"
+        axis = linear_axis(label, [end * factor for end in ends], format)
+        return axis, lambda value: value * factor
 
-    def cause(row: Row) -> str:
-        return "Zero or less, so not drawn" if row.ok else f"Cut, as {REASONS[row.reason]}"
+    factor = words.SECONDS.get(first.unit, 1)
+    floor = min(end for end in (*ends, *medians) if end > 0)
+    format = "%.0s %cs" if is_time else "%.0s%c" if floor >= 1 else "%g"
+    names = {}
+    if min(ends) <= 0:  # a log axis has no zero, so that takes the place of the next power of ten
+        floor = 10.0 ** (math.ceil(math.log10(floor / 2)) - 1)
+        names = {floor * factor: "≤ 0"}
+    axis = log_axis(f"{label} (log scale)", [floor * factor, max(ends) * factor], format)
+    return axis._replace(names=names), lambda value: max(value, floor) * factor
 
-    found: dict[str, dict[str, list[str]]] = {}  # by cause and where, the lines
+
+def with_few_tics(axis: Axis) -> Axis:
+    """gnuplot takes no account of an axis's length, and that of dots is short."""
+    if axis.log:
+        return axis._replace(step=10 ** math.ceil(math.log10(axis.high / axis.low) / 3))
+    least = (axis.high - axis.low) / 4
+    power = 10.0 ** math.floor(math.log10(least))
+    return axis._replace(step=next(n * power for n in (1, 2, 5, 10) if n * power >= least))
+
+
+def dots(title: str, x: Axis, series: Sequence[Series], values: Sequence[str]) -> Panel:
+    names = named_axis("", [it.name for it in series])
+    downwards = names._replace(low=names.high, high=names.low)
+    return Panel(title, with_few_tics(x), downwards, series, values=values)
+
+
+def panel_of(title: str, lines: list[Line], alike: list[Row], across: Optional[Across]) -> Panel:
+    """Its axes hold the rows that are `alike`, so that their panels can be compared."""
+    axis, place = value_axis(alike)
+    series = []
+    for number, line in enumerate(lines):
+        points = (
+            (
+                across.place(it) if across else number,
+                place(it.median),
+                place(it.low),
+                place(it.high),
+            )
+            for it in line.rows
+            if it.ok
+        )
+        series.append(Series(line.name, line.look, sorted(points)))
+    if across:
+        panel = Panel(title, across.axis(alike), axis, series)
+    else:
+        panel = dots(title, axis, series, [words.figure(line.rows[0]) for line in lines])
+    panel.rows = rows_of(lines)
+    return panel
+
+
+def gaps(charts: Charts, across: Across) -> str:
+    """Says why a curve lacks points."""
+    found = []
     for title, lines in charts.items():
+        where = f" in {title.partition(':')[0]}" if len(charts) > 1 else ""
         for line in lines:
-            hidden = (row for row in line.rows if not row.ok or (log and row.median <= 0))
-            for why, rows in group_by(hidden, cause).items():
-                where = f" at {', '.join(map(across.name, rows))}" if across else ""
-                where += f" ({title})" if len(charts) > 1 else ""
-                found.setdefault(why, {}).setdefault(where, []).append(line.name)
-    return " ".join(
-        f"{why}: {'; '.join(text.listed(names) + where for where, names in places.items())}."
-        for why, places in found.items()
-    )
+            if row := next((row for row in line.rows if not row.ok), None):
+                found.append(f"{line.name} at {across.name(row)}{where} ({words.figure(row)})")
+    said = f"No figure for {text.listed(found)}." if found else ""
+    if any(len({len(line.rows) for line in lines}) > 1 for lines in charts.values()):
+        said += " A line has no point where it was not measured."
+    return said
 
 
-def figure_of(name: str, title: str, charts: Charts, across: Optional[Across], note: str) -> Figure:
-    """With nothing across, it has dots, whose panels share a scale."""
+def figure_of(name: str, title: str, charts: Charts, across: Optional[Across]) -> Figure:
+    """With nothing across, it has dots."""
     lines = [line for own in charts.values() for line in own]
-    rows, key = rows_of(lines), {line.name: line.look for line in lines}
-    medians = [value for line in lines for value in line.medians] or [1]
-    log = max(medians) > WIDEST_LINEAR_RANGE * min(medians)
-
-    panels = []
+    rows, panels = rows_of(lines), []
+    alike = group_by(rows, lambda row: (row.workload, row.unit))
     for heading, own in charts.items():
-        values = value_axis(own if across else lines, log, curves=bool(across))
-        panel = curves(own, values, across) if across else dots(own, values, [*key])
-        panels.append(replace(panel, title=heading, rows=rows_of(own)))
+        first = own[0].rows[0]
+        panels.append(panel_of(heading, own, alike[first.workload, first.unit], across))
 
-    by_run: dict[str, list[Row]] = {}
-    for line in lines:
-        by_run.setdefault(line.run.label, []).extend(line.rows)
-    data = [record(run, row) for run, found in by_run.items() for row in found]
-    scales = "Each panel has its own scale." if across and len(charts) > 1 else ""
-    parts = [words.unlike(by_run), words.conditions(rows), words.spread(rows), scales]
-    parts += [*words.explanations(rows), note, gaps(charts, across, log)]
-    if any(len({len(line.rows) for line in own}) > 1 for own in charts.values()):
-        parts.append("A line has no point where it was not measured.")
-    note = " ".join(part.strip() for part in parts if part)
-    return Figure(name, title, note, panels, data, key if across else {})
+    columns = [name for name in COLUMNS if name != "rounds"]
+    data = [
+        {"run": line.run} | {name: getattr(row, name) for name in columns}
+        for line in lines
+        for row in line.rows
+    ]
+    has_peers = any(row.kind == "peer" for row in rows)
+    needs = {WORKLOADS[row.workload].needs for row in rows if has_peers}
+    notes = [
+        "Higher is better." if metric(rows[0].metric).higher_is_better else "Lower is better.",
+        words.conditions(rows),
+        "Each panel has its own scale." if len(alike) > 1 else "",
+        gaps(charts, across) if across else "",
+        *(f"The other event loops have no {it}." for it in sorted(filter(None, needs))),
+        words.unlike({line.run: line.rows for line in lines}),
+    ]
+    return Figure(name, title, " ".join(filter(None, map(str.strip, notes))), panels, data)

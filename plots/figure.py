@@ -1,37 +1,20 @@
-"""What a figure is made of, apart from how it is drawn, and axes with round tics."""
+"""What a figure is made of, apart from how it is drawn."""
 
-import math
-from dataclasses import dataclass, field
-from typing import Callable, NamedTuple, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Sequence
 
 from driver.results import Row
-
-Record = dict[str, object]  # a line of a figure's .csv
-Namer = Callable[[float], str]
+from looks import Look
 
 
 class Axis(NamedTuple):
     label: str
     low: float
     high: float
-    tics: dict[float, str]
     log: bool = False
-
-    def thinned(self, letters: float) -> "Axis":
-        """With only the tics whose names do not collide, on a length of so many letters."""
-        span = math.log(self.high / self.low) if self.log else self.high - self.low
-        tics, free = {}, math.inf
-        for at, name in sorted(self.tics.items(), reverse=True):
-            place = letters * (math.log(at) if self.log else at) / span
-            if place + len(name) / 2 < free:
-                tics[at], free = name, place - len(name) / 2 - 0.5
-        return self._replace(tics=tics)
-
-
-class Look(NamedTuple):
-    colour: str
-    marker: int  # gnuplot's point type; 0 for none
-    dash: str = "solid"  # gnuplot's dash type
+    format: str = "%g"  # of a tic, for gnuplot
+    names: dict[float, str] = {}  # of places; on a linear axis these are the only tics
+    step: float = 0  # between tics, or 0 to leave that to gnuplot
 
 
 class Series(NamedTuple):
@@ -40,27 +23,24 @@ class Series(NamedTuple):
     points: Sequence[tuple[float, float, float, float]]  # place, median and the two quartiles
 
 
-class Box(NamedTuple):
-    left: float
-    right: float
-    y: float
-    colour: str
-    words: Sequence[str] = ()  # up to two lines
+class Mark(NamedTuple):
+    """An arrow to the point that some words are about."""
+
+    words: str
+    start: tuple[float, float]
+    end: tuple[float, float]
+    spans_gap: bool = False  # then it has two heads, and the words are in its middle
 
 
 @dataclass
 class Panel:
+    title: str
     x: Axis
     y: Axis
-    series: Sequence[Series] = ()
-    boxes: Sequence[Box] = ()
-    sideways: bool = False  # the values run along x, and the points are not joined
-    beside: Sequence[tuple[float, str]] = ()  # a column of text at the right, by y
-    title: str = ""
-    remark: str = ""  # under the title
-    rows: Sequence[Row] = ()  # those that it draws, which are all that the report says of it
-    height: int = 270  # in pixels, between the axes
-    width: int = 300  # the least, with the margins
+    series: Sequence[Series]
+    rows: Sequence[Row] = ()  # all that it stands for, those without a figure included
+    values: Sequence[str] = ()  # if given, each series is a dot on a line, with its value beside
+    marks: Sequence[Mark] = ()
 
 
 @dataclass
@@ -69,37 +49,15 @@ class Figure:
     title: str
     note: str
     panels: Sequence[Panel]
-    data: Sequence[Record]
-    key: dict[str, Look] = field(default_factory=dict)
+    data: Sequence[dict[str, object]]  # the lines of its .csv
+    section: str = ""  # of the report
+    leads: bool = False  # the report shows it unfolded
 
+    @property
+    def rows(self) -> list[Row]:
+        return [row for panel in self.panels for row in panel.rows]
 
-def log_axis(label: str, values: Sequence[float], name: Namer, most: int) -> Axis:
-    margin = max(1.1, (max(values) / min(values)) ** 0.05)
-    low, high = min(values) / margin, max(values) * margin
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
-    for steps in ((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
-        tics = [step * 10**power for power in powers for step in steps]
-        tics = [at for at in tics if low <= at <= high]
-        if len(tics) <= most:
-            break
-    tics = tics[:: math.ceil(len(tics) / most) or 1]
-    return Axis(label, low, high, {at: name(at) for at in tics}, log=True)
-
-
-def linear_axis(label: str, values: Sequence[float], name: Namer, most: int = 7) -> Axis:
-    """It always includes zero."""
-    low, high = 1.05 * min(0, *values), 1.05 * max(0, *values)
-    high = high if high > low else 1
-    scale = 10.0 ** math.floor(math.log10((high - low) / most))
-    step = next(scale * size for size in (1, 2, 5, 10, 20) if (high - low) / scale / size < most)
-    tics = [i * step for i in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return Axis(label, low, high, {at: name(at) for at in tics})
-
-
-def category_axis(label: str, names: Sequence[str]) -> Axis:
-    return Axis(label, -0.5, len(names) - 0.5, dict(enumerate(names)))
-
-
-def row_axis(names: Sequence[str]) -> Axis:
-    """The first name is at the top."""
-    return Axis("", len(names) - 0.5, -0.5, dict(enumerate(names)))
+    @property
+    def key(self) -> dict[str, Look]:
+        curves = (it for panel in self.panels if not panel.values for it in panel.series)
+        return {it.name: it.look for it in curves if it.name}

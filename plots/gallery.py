@@ -1,191 +1,210 @@
-"""Which figures a run gets, and which of them are drawn unasked."""
+"""Which figures a run gets, and which lines they have."""
 
-import enum
-from typing import Iterator, NamedTuple, Optional, Sequence
+from typing import Iterator, Optional, Sequence
 
-import overviews
+import capacity
 import words
-from charts import Across, Charts, figure_of
+from charts import Across, Charts, Line, figure_of
 from driver import text
 from driver.catalogue import WORKLOADS
+from driver.command import Problem
 from driver.engines import in_engine_order
 from driver.metrics import COUNT_METRICS, METRICS, metric
-from driver.ranking import headline
+from driver.ranking import group_by, headline
 from driver.results import Setting
 from figure import Figure
-from lines import Line, lines_at, rows_of, shared_out, tuning_lines, with_beside
+from looks import BUILT_IN, DASHES, DOTTED, spare_looks
 from runs import Run, Sweep, over_sizes, widest, without
+from traces import trace_figures
 
-MOST_FIGURES = 14  # without --all
+MOST_FIGURES = 1000  # a full run has under 200
 OPERATIONS = "operations"  # the name of the figure of the four operations, and of its section
-LOADS = {"sockets": "sockets registered", "active": "sockets active in each pass"}
+SIDE_SWEEPS = {  # by the field that varies: the end of the figure's name, and the axis's label
+    "sockets": ("sockets", "sockets registered"),
+    "active": ("active", "sockets active in each pass"),
+    "resolution_ns": ("resolution", "resolution"),
+}
 
 
-class Rank(enum.IntEnum):
-    LEAD = 0  # in view in the report
-    SPARE = 1  # drawn unasked, as far as there is room
-    REST = 2
-
-
-class Exhibit(NamedTuple):
-    rank: Rank
-    section: str
-    figure: Figure
-
-
-def section_of(workload: str) -> str:
-    return OPERATIONS if workload in WORKLOADS and WORKLOADS[workload].panel else workload
-
-
-def figures(
-    name: str, title: str, charts: Charts, across: Optional[Across], note: str = ""
-) -> Iterator[Figure]:
-    """As many as it takes to tell the lines apart. Dots are named, so they need only one."""
-    lines = [line for own in charts.values() for line in own]
-    if not lines:
-        return
-    engines = in_engine_order(line.engine for line in lines)
-    for ending, plot in (shared_out(lines) if across else {"": engines}).items():
-        kept = {on: [line for line in own if line.engine in plot] for on, own in charts.items()}
-        shown = {on: own if ending else with_beside(own) for on, own in kept.items() if own}
-        absent = text.listed([engine for engine in engines if engine not in plot])
-        whole_note = f"{note} Not in this plot: {absent}." if absent else note
-        yield figure_of(f"{name} {ending}", title, shown, across, whole_note)
+def first_of(panels: dict[str, Sweep]) -> Setting:
+    return next(iter(panels.values()))[0]
 
 
 class Gallery:
-    def __init__(self, runs: Sequence[Run], grey: bool) -> None:
-        self.runs, self.grey = runs, grey
-        self.alone = runs[0] if len(runs) == 1 else None  # some figures cannot be overlaid
-        self.rows = [row for run in runs for row in run.rows]
-        self.settings = list(dict.fromkeys(row.setting for row in self.rows))
+    def __init__(self, runs: Sequence[Run], advised: str = "", everything: bool = False) -> None:
+        self.runs, self.advised, self.everything = runs, advised, everything
+        self.rows = [row for run in runs for rows in run.at.values() for row in rows]
+        self.by_workload = group_by(self.rows, lambda row: row.workload)
+        self.engines = in_engine_order(row.engine for row in self.rows)
+        spare = spare_looks()
+        self.looks = {name: BUILT_IN.get(name) or next(spare) for name in self.engines}
+        for name in {advised, capacity.BASELINE}.intersection(self.engines):
+            self.looks[name] = self.looks[name].bold()
 
-    def main_sweep(self, workload: str, name: str) -> Sweep:
-        found = dict.fromkeys(row.setting for row in headline(self.rows, workload, name))
-        return sorted(found, key=lambda setting: setting.timers)
+    def usual(self, workload: str, name: str) -> Sweep:
+        """The main sweep of a metric."""
+        rows = headline(self.by_workload.get(workload, []), workload, name)
+        return sorted({row.setting for row in rows}, key=lambda setting: setting.timers)
 
     def lines(self, sweep: Sweep) -> list[Line]:
-        return lines_at(self.runs, sweep, self.grey)
+        """One for each engine, build and run."""
+        rows = [[row for at in sweep for row in run.at.get(at, [])] for run in self.runs]
+        both_builds = {"on", "off"} <= {row.tuning for found in rows for row in found}
+        lines = []
+        for run, found, dash in zip(self.runs, rows, DASHES):
+            for (engine, tuning), own in group_by(found, lambda it: (it.engine, it.tuning)).items():
+                name, look = words.shortened(engine), self.looks[engine]
+                name += " (as in Redis)" if engine == capacity.BASELINE else ""
+                if both_builds and tuning == "off":
+                    name, look = f"{name}, untuned", look._replace(dash=DOTTED)
+                if len(self.runs) > 1:
+                    name, look = f"{name}, {run.label}", look._replace(dash=dash)
+                lines.append(Line(name, look, own, run.label))
+        return sorted(lines, key=lambda it: (self.engines.index(it.rows[0].engine), it.name))
 
-    def by_size(self, name: str, title: str, panels: dict[str, Sweep]) -> Iterator[Figure]:
-        """The panels are keyed by their titles."""
-        longest = max(panels.values(), key=len)
-        across = Across(WORKLOADS[longest[0].workload].size, "timers") if len(longest) > 1 else None
-        yield from figures(name, title, {on: self.lines(it) for on, it in panels.items()}, across)
-        if self.alone:
-            charts = {on: [*tuning_lines(self.alone, it, self.grey)] for on, it in panels.items()}
-            yield from figures(f"{name} tuning", f"{title}, tuned and untuned", charts, across)
+    def by_size(self, name: str, title: str, charts: Charts) -> Figure:
+        rows = [row for lines in charts.values() for line in lines for row in line.rows]
+        varies = any(
+            len({row.timers for it in own for row in it.rows}) > 1 for own in charts.values()
+        )
+        across = Across(WORKLOADS[rows[0].workload].size, "timers") if varies else None
+        return figure_of(name, title, charts, across)
 
-    def tail(self, sweep: Sweep) -> Iterator[Figure]:
-        """At the largest size at which most engines had the samples for their percentiles."""
-
-        def percentiles(setting: Setting) -> Sweep:
-            every = (setting._replace(metric=name) for name, it in METRICS.items() if it.percentile)
-            return [it for it in every if it in self.settings]
-
-        def points(tail: Sweep) -> int:  # the median alone is no tail
-            return sum(row.ok for row in rows_of(self.lines(tail[1:])))
-
-        tails = [percentiles(setting) for setting in reversed(sweep)]
-        if enough := 2 / 3 * max(map(points, tails)):
-            tail = next(it for it in tails if points(it) >= enough)
-            names = {it.metric: metric(it.metric).percentile for it in tail}
-            across = Across("percentile", "metric", names)
-            lines = self.lines(tail)
-            short = [line.name for line in lines if sum(row.ok for row in line.rows) < 2]
-            note = f"Too few samples for a tail: {text.listed(short)}." if short else ""
-            charts = {"": [line for line in lines if line.name not in short]}
-            title = f"{tail[0].workload}: the tail, by percentile"
-            yield from figures(f"{tail[0].workload} tail", title, charts, across, note)
-
-    def resolutions(self, name: str, title: str, sweep: Sweep) -> Iterator[Figure]:
-        """A finer resolution is paid for in CPU time, so that stands beside it."""
-        names = {it.resolution_ns: text.duration(it.resolution_ns) for it in sweep}
-        across = Across("resolution", "resolution_ns", names)
+    def side_sweep(self, sweep: Sweep, field: str, usual: Setting) -> Figure:
+        ending, label = SIDE_SWEEPS[field]
+        show = text.duration if field == "resolution_ns" else text.count
+        across = Across(
+            label, field, {getattr(at, field): show(getattr(at, field)) for at in sweep}
+        )
         charts = {}
-        for shown in (sweep[0].metric, "cpu"):
-            lines = self.lines([it._replace(metric=shown) for it in sweep])
-            charts[words.label(shown)] = [it for it in lines if len(it.rows) > 1]
-        return figures(f"{name} resolution", title, charts, across)
+        for name in (usual.metric, "cpu"):  # a finer resolution is paid for in CPU time
+            if lines := self.lines([at._replace(metric=name) for at in sweep]):
+                charts[words.label(name)] = lines
+        title = f"{words.title(usual)}, by {label}"
+        return figure_of(f"{usual.workload} {ending}", title, charts, across)
 
-    def of_metric(self, usual: Sweep, with_sides: bool) -> Iterator[Figure]:
-        """The usual sweep comes first. With the sides, every setting is in some figure."""
-        first, workload = usual[0], WORKLOADS[usual[0].workload]
-        stem = first.workload + words.ending_for(first.metric, workload.metric)
-        title = f"{first.workload}: {words.subject(first)}"
-        settings = [it for it in self.settings if it[:2] == first[:2]]
-
-        # The side sweeps: at one size, something else varies.
-        loads = {name: widest((it for it in settings if it.transport), name) for name in LOADS}
-        distributions = widest(settings, "distribution")
-        lone = len(usual) > 1 and any([it] in over_sizes(settings) for it in distributions)
-        if workload.cases and not lone:  # each has a panel in the main figure
-            distributions = []
-        resolutions = sorted(widest(settings, "resolution_ns"))
-        aside = {*distributions, *resolutions, *(it for sweep in loads.values() for it in sweep)}
-
-        groups: dict[object, list[Sweep]] = {}  # the panels of each figure
+    def cases(self, usual: Sweep, aside: set[Setting]) -> list[dict[str, Sweep]]:
+        """The panels of each figure of a metric, by their titles. The usual sweep comes first."""
+        rows = self.by_workload[usual[0].workload]
+        settings = dict.fromkeys(row.setting for row in rows if row.metric == usual[0].metric)
+        groups: dict[object, dict[str, Sweep]] = {}
         for sweep in sorted(over_sizes(settings), key=lambda sweep: sweep != usual):
             if sweep == usual or len(sweep) > 1 or sweep[0] not in aside:
-                case = sweep[0].without_size()
-                key = without(case, "distribution") if workload.cases else case
-                groups.setdefault(key, []).append(sweep)
-        for group in groups.values():
-            panels = {it[0].distribution if len(group) > 1 else "": it for it in group}
-            yield from self.by_size(f"{stem} {words.difference(group[0][0], first)}", title, panels)
-        if not with_sides:
-            return
-        if panels := {it.distribution: [it] for it in distributions}:
-            yield from self.by_size(f"{stem} distributions", title, panels)
-        for name, sweep in loads.items():
-            across = Across(LOADS[name], name)
-            yield from figures(f"{stem} {name}", title, {"": self.lines(sweep)}, across)
-        if resolutions:
-            yield from self.resolutions(stem, title, resolutions)
+                key = without(sweep[0].without_size(), "distribution"), len(sweep) > 1
+                title = words.case_title(sweep[0])
+                if title in groups.get(key, {}):  # the same distribution, with another timeout
+                    title += f" ({text.duration(sweep[0].timeout_ns)})"
+                groups.setdefault(key, {})[title] = sweep
+        return list(groups.values())
 
-    def of_workload(self, name: str) -> Iterator[tuple[Rank, Figure]]:
+    def of_headline(self, usual: Sweep) -> Iterator[Figure]:
+        """Every setting is in some figure."""
+        first = usual[0]
+        rows = self.by_workload[first.workload]
+        settings = {row.setting for row in rows if row.metric == first.metric}
+        lone = {sweep[0] for sweep in over_sizes(settings) if len(sweep) == 1}
+        sides = {}
+        for field in SIDE_SWEEPS:
+            sweep = widest((it for it in settings if it.transport or field != "active"), field)
+            if lone.intersection(sweep):
+                sides[field] = sweep
+        main, *others = self.cases(usual, {at for sweep in sides.values() for at in sweep})
+        yield self.of_cases(first.workload, main)
+        yield from self.calls(main)
+        for panels in others:
+            start = first_of(panels)._replace(distribution=first.distribution)
+            name = words.stem(start, first)
+            figure = self.of_cases(name + " distributions" * (name == first.workload), panels)
+            figure.title += f" ({', '.join(words.unusual(start, first)) or 'other distributions'})"
+            yield figure
+        yield from (self.side_sweep(sweep, field, first) for field, sweep in sides.items())
+
+    def of_cases(self, name: str, panels: dict[str, Sweep]) -> Figure:
+        charts = {title: self.lines(sweep) for title, sweep in panels.items()}
+        return self.by_size(name, words.title(first_of(panels)), charts)
+
+    def calls(self, panels: dict[str, Sweep]) -> Iterator[Figure]:
+        """The advised queue with each way of calling it, against the engines that are no queues."""
+        first = first_of(panels)
+        workload, charts, terms = WORKLOADS[first.workload], {}, {}
+        for title, sweep in panels.items():
+            usual, ways = self.lines(sweep), []
+            for name, look in zip(workload.beside, spare_looks()):
+                lines = self.lines([at._replace(metric=name) for at in sweep])
+                for line in [it for it in lines if it.rows[0].engine == self.advised][:1]:
+                    term = words.label(name)
+                    terms[term] = f" “{term}”: {words.uncapitalised(metric(name).meaning)}"
+                    ways.append(line._replace(name=f"{line.name}, {term}", look=look.bold()))
+            if ways:
+                own = [it for it in usual if it.rows[0].engine == self.advised][:1]
+                own = [it._replace(name=f"{it.name}, {workload.label}") for it in own]
+                charts[title] = own + ways + [it for it in usual if not it.rows[0].ours]
+        if charts:
+            title = f"{first.workload}: each way of calling {self.advised}"
+            figure = self.by_size(f"{first.workload} calls", title, charts)
+            figure.note += "".join(terms.values())
+            yield figure
+
+    def tail(self, usual: Sweep) -> Optional[Figure]:
+        """At the largest size at which the most engines had the samples for their percentiles."""
+        names = [name for name, it in METRICS.items() if it.percentile]
+        tails = [self.lines([at._replace(metric=name) for name in names]) for at in reversed(usual)]
+        tails = [[line for line in lines if len(line.rows) > 1] for lines in tails]
+        if not (lines := max(tails, key=len)):
+            return None
+        measured = {row.metric for line in lines for row in line.rows}
+        ranks = {name: metric(name).percentile for name in names if name in measured}
+        name, across = usual[0].workload, Across("percentile", "metric", ranks)
+        return figure_of(f"{name} tail", f"{name}: by percentile", {"": lines}, across)
+
+    def of_workload(self, name: str) -> Iterator[Figure]:
         workload = WORKLOADS[name]
-        measured = dict.fromkeys(it.metric for it in self.settings if it.workload == name)
-        ranked_by = next((it for it in (workload.metric, *COUNT_METRICS) if it in measured), "")
-        if not ranked_by:
-            return
-        usual = self.main_sweep(name, ranked_by)
-        lead, *more = self.of_metric(usual, with_sides=True)
-        yield Rank.SPARE if workload.panel else Rank.LEAD, lead
-        # One figure has the peers for all four operations.
-        yield from ((Rank.REST if it.name.endswith("peers") else Rank.SPARE, it) for it in more)
-        yield from ((Rank.REST, it) for it in self.tail(usual))
-        for other in measured:
-            kind = metric(other)
-            if other != ranked_by and kind.plotted and kind.percentile in ("", "99th"):
-                is_news = not (kind.percentile or other in (*workload.beside, *COUNT_METRICS))
-                for figure in self.of_metric(self.main_sweep(name, other), with_sides=False):
-                    yield Rank.SPARE if is_news else Rank.REST, figure
-        if run := self.alone:
-            yield from ((Rank.LEAD, it) for it in overviews.of_trace(run) if workload.replay)
-            yield from ((Rank.REST, it) for it in overviews.parts(run, name, self.grey))
+        measured = dict.fromkeys(row.metric for row in self.by_workload[name])
+        ranked_by = workload.metric if workload.metric in measured else next(iter(measured))
+        usual = self.usual(name, ranked_by)
+        main, *others = self.of_headline(usual)
+        main.leads = not workload.panel
+        if main.leads or self.everything or len(main.panels) > 1:
+            yield main
+        yield from others
+        for other in (it for it in measured if it != ranked_by):
+            kind, sweep = metric(other), self.usual(name, other)
+            is_detail = workload.panel or kind.percentile or other in workload.beside
+            is_wanted = other == "latency_p99" or kind.plotted and not is_detail
+            if is_wanted or self.everything and kind.percentile in ("", "99th"):
+                ending = words.stem(usual[0]._replace(metric=other), usual[0])
+                yield self.of_cases(ending, self.cases(sweep, set())[0])
+        if self.everything and (tail := self.tail(usual)):
+            yield tail
+        if workload.replay and len(self.runs) == 1:
+            yield from trace_figures(self.runs[0].trace)
 
-    def of_operations(self) -> Iterator[tuple[Rank, Figure]]:
-        leads = True
-        for name in ("cost", "cost_p99", *COUNT_METRICS):
-            sweeps = {it: self.main_sweep(it, name) for it in WORKLOADS if WORKLOADS[it].panel}
-            if panels := {it: sweep for it, sweep in sweeps.items() if sweep}:
-                stem = OPERATIONS + words.ending_for(name, "cost")
+    def of_operations(self) -> Iterator[Figure]:
+        for name in ("cost", *COUNT_METRICS, *["cost_p99"] * self.everything):
+            sweeps = [self.usual(it, name) for it in WORKLOADS if WORKLOADS[it].panel]
+            titles = (words.title(it[0]._replace(metric="cost")) for it in sweeps if it)
+            if charts := dict(zip(titles, map(self.lines, filter(None, sweeps)))):
                 title = f"One operation on a timer queue: {words.label(name)}"
-                title += "" if name in COUNT_METRICS else ", in a busy epoll loop"
-                first, *more = self.by_size(stem, title, panels)
-                yield Rank.LEAD if leads else Rank.REST if "misses" in name else Rank.SPARE, first
-                yield from ((Rank.SPARE if leads else Rank.REST, it) for it in more)
-                leads = False
+                ending = name.removeprefix("cost")
+                figure = self.by_size(f"{OPERATIONS} {ending}", title, charts)
+                figure.leads = name == "cost"
+                yield figure
 
-    def exhibits(self, everything: bool) -> list[Exhibit]:
-        found = [Exhibit(rank, OPERATIONS, it) for rank, it in self.of_operations()]
-        for name in sorted(WORKLOADS, key=lambda it: WORKLOADS[it].panel):  # new views come first
-            found += [Exhibit(rank, section_of(name), it) for rank, it in self.of_workload(name)]
-        for figure in overviews.winners(self.alone, self.grey) if self.alone and everything else ():
-            found.append(Exhibit(Rank.REST, found[0].section, figure))
-        taken: set[str] = set()
-        for exhibit in found:
-            exhibit.figure.name = words.file_name(exhibit.figure.name, taken)
-        found.sort(key=lambda exhibit: exhibit.rank)
-        return found if everything else [it for it in found if it.rank < Rank.REST][:MOST_FIGURES]
+    def figures(self, first: Sequence[str] = ()) -> list[Figure]:
+        """Section by section: capacity and its reason, the workloads `first`, and the rest."""
+        if len({(row.workload, row.metric) for row in self.rows}) > MOST_FIGURES:
+            raise Problem(f"the results have over {MOST_FIGURES} kinds of figure. Use --workloads")
+        sections = {OPERATIONS: list(self.of_operations())}
+        for name in dict.fromkeys([*WORKLOADS, *self.by_workload]):
+            if name in self.by_workload:
+                section = OPERATIONS if WORKLOADS[name].panel else name
+                sections.setdefault(section, []).extend(self.of_workload(name))
+        if capacity.WORKLOAD in sections and len(self.runs) == 1:
+            capacity.annotate(sections[capacity.WORKLOAD][0], self.runs[0])
+            first = [capacity.WORKLOAD, OPERATIONS, *first]
+        found, taken = [], set[str]()
+        for section in dict.fromkeys([*first, *sections]):
+            for figure in sections.get(section, []):
+                figure.section, figure.name = section, words.file_name(figure.name, taken)
+                found.append(figure)
+        return found

@@ -1,51 +1,84 @@
-"""report.html: one page with the advice and the leading figures, and the rest folded away."""
+"""What a run shows, for report.html and for the terminal, which therefore say the same."""
 
 import base64
 import os
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Sequence
 
 import advice
+import capacity
+import tables
 import words
-from drawing import NARROW, TEMPLATES, Layout, draw
-from driver import catalogue, engines, metrics, ranking, text
-from driver.results import replace_file
+from drawing import TEMPLATES, TWO_COLUMNS, Layout, Style, draw
+from driver import catalogue, metrics, ranking, text
+from driver.results import FORMAT_VERSION, Setting, replace_file
 from figure import Figure
-from gallery import OPERATIONS, Exhibit, Rank, section_of
+from gallery import Gallery
+from losses import losses
 from runs import Run
-from tables import tables_of
 
-ROOMS = (1240, 760, NARROW)  # the widths for which a figure is laid out, in pixels
-MODULES = (advice, engines, metrics, ranking, text, words)  # that the templates call
+PHONE = Style(370, bare=True, keys_repeat=True)
+MODULES = (metrics, ranking, tables, text, words)  # that the templates call
 
 
 def pictures(figure: Figure) -> Iterator[tuple[str, Layout]]:
-    """Widest first. Panels stack on a narrow screen, since their text must not shrink."""
-    layouts = (Layout(figure, bare=True, room=room) for room in ROOMS)
-    for layout in {layout.width: layout for layout in layouts}.values():
+    """For a desk and for a phone, where the panels stack since their text must not shrink."""
+    desk = Style(TWO_COLUMNS if len(figure.key) > 8 else 0, bare=True)
+    for layout in (Layout(figure, desk), Layout(figure, PHONE)):
         svg = base64.b64encode(draw(layout, "svg")).decode()
         yield f"data:image/svg+xml;base64,{svg}", layout
 
 
-def write_report(path: Path, run: Run, exhibits: list[Exhibit], filters: list[str]) -> None:
-    said, tables = advice.advise(run), tables_of(run)
-    workloads = sorted(catalogue.WORKLOADS, key=lambda it: not catalogue.WORKLOADS[it].whole_cost)
-    order = [said.own_workload, OPERATIONS, *workloads]
-    sections = {name: [it for it in exhibits if it.section == name] for name in order}
-    numbers = {id(row): number for number, row in enumerate(run.rows, 1)}
-    page = TEMPLATES.get_template("report.html.j2").render(
-        {it.__name__.rpartition(".")[2]: it for it in MODULES},
-        workloads=catalogue.WORKLOADS,
-        lead=Rank.LEAD,
-        section_of=section_of,
-        run=run,
-        said=said,
-        filters=filters,
-        sections={name: found for name, found in sections.items() if found},
-        pictures=pictures,
-        tables=tables,
-        table_at={at: it for found in tables.values() for it in found for at in it.columns},
-        cell_id=lambda row: f"cell-{numbers[id(row)]}",
-        results=os.path.relpath(run.folder.resolve() / "results.csv", path.parent.resolve()),
-    )
-    replace_file(path, page)
+def caveats(run: Run) -> Iterator[str]:
+    for name, row in run.broken.items():
+        fault = "gave wrong results" if row.status == "wrong" else "failed"
+        yield f"{name} {fault}, so it is not drawn or ranked: {row.why}"
+    if run.machine.get("complete") is False:
+        yield "This run did not finish, so this covers only what it had measured."
+    if run.trace.get("cut_off"):
+        yield "The trace was cut off while it was recorded, so the replay covers only its start."
+    if (format := run.rows[0].format) < FORMAT_VERSION:
+        yield f"An earlier release measured this (format {format}), by methods that may differ."
+    yield from () if run.is_smoke else capacity.doubts(run)
+
+
+class Report:
+    def __init__(self, run: Run, everything: bool) -> None:
+        self.run, self.caveats = run, list(caveats(run))
+        self.answer = capacity.in_words(run)
+        self.said = advice.advise(run, Gallery([run]).figures())
+        # The same leading figures again, now with the advised queue in bold.
+        self.figures = Gallery([run], self.said.queue, everything).figures(self.said.workloads)
+        self.losses = list(losses(run, self.said.queue, self.figures))
+
+    def in_words(self) -> str:
+        """The answer is a paragraph of its own, which bench/run puts over its tables."""
+        lines = [*self.caveats, " ".join([self.said.verdict, *self.said.reasons])]
+        leading = [it for it in self.losses if it.figure.leads]
+        if self.losses:
+            lines.append(f"Where another engine clearly beats {self.said.queue}:")
+            lines += [f"- {it.place}: {it.words}" for it in leading]
+        if more := len(self.losses) - len(leading):
+            lines.append(f"The report lists {text.several(more, 'case')} in its further plots.")
+        paragraphs = filter(None, [self.answer, lines])
+        return "\n\n".join("\n".join(map(words.printable, it)) for it in paragraphs)
+
+    def write(self, path: Path, filters: Sequence[str]) -> None:
+        by_workload = tables.tables_of(self.run)
+        table_at = {at: it.name for own in by_workload.values() for it in own for at in it.columns}
+        figure_at: dict[Setting, Figure] = {}
+        for figure in sorted(self.figures, key=lambda it: not it.leads):
+            for row in figure.rows:
+                figure_at.setdefault(row.setting, figure)
+        results = self.run.folder.resolve() / "results.csv"
+        page = TEMPLATES.get_template("report.html.j2").render(
+            {it.__name__.rpartition(".")[2]: it for it in MODULES} | vars(self),
+            workloads=catalogue.WORKLOADS,
+            filters=filters,
+            pictures=pictures,
+            by_workload=by_workload,
+            tables_for=lambda figure: dict.fromkeys(table_at[it.setting] for it in figure.rows),
+            figure_at=figure_at,
+            results=os.path.relpath(results, path.parent.resolve()),
+        )
+        replace_file(path, page)

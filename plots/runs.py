@@ -5,13 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Iterable, Sequence
 
-from driver.catalogue import WORKLOADS
 from driver.command import Problem
-from driver.engines import in_engine_order, is_ours
+from driver.engines import in_engine_order
 from driver.ranking import group_by, ranked
 from driver.results import Row, Setting, read_json, read_rows
+from looks import DASHES
+from words import shortened
 
-MOST_RUNS = 8  # each needs dashes of its own
 TRACE_COUNTS = ("rows", "span_ns", "created", "moved", "cancelled", "ignored", "fired", "peak")
 TRACE_LISTS = ("peak_by_period", "arms_by_digits")
 
@@ -28,6 +28,10 @@ class Run:
     def machine(self) -> dict[str, Any]:
         return read_json(self.folder / "machine.json")
 
+    @property
+    def is_smoke(self) -> bool:
+        return self.machine.get("preset") == "smoke"
+
     @cached_property
     def trace(self) -> dict[str, Any]:
         """What the replayed trace was like; empty if there was none."""
@@ -40,27 +44,25 @@ class Run:
         return found
 
     @cached_property
+    def broken(self) -> dict[str, Row]:
+        """A row of each engine that was wrong or failed."""
+        return {row.engine: row for row in self.rows if row.broken}
+
+    @cached_property
     def at(self) -> dict[Setting, list[Row]]:
-        return group_by(self.rows, lambda row: row.setting)
+        """The rows that may be drawn and ranked."""
+        sound = (row for row in self.rows if row.engine not in self.broken)
+        return group_by(sound, lambda row: row.setting)
 
-    def engines(self, setting: Setting) -> list[Row]:
-        """A row for each, best first: with the workload's own tuning, if that was measured."""
-        builds = group_by(self.at.get(setting, []), lambda row: row.engine).values()
-        return ranked(min(rows, key=lambda row: row.name != row.engine) for rows in builds)
+    def engines(self, setting: Setting) -> dict[str, Row]:
+        """Best first. A queue that ran in both builds counts with the one that ships."""
+        rows = sorted(self.at.get(setting, []), key=lambda row: row.tuning != "off")
+        return {row.engine: row for row in ranked({it.engine: it for it in rows}.values())}
 
-    def queues(self, setting: Setting) -> list[Row]:
-        return [row for row in self.engines(setting) if is_ours(row.engine)]
-
-    def peers(self, setting: Setting) -> list[Row]:
-        """With the recipes. They have one kind of call, which stands against each of ours."""
-        workload = WORKLOADS[setting.workload]
-        if setting.metric in workload.beside:
-            setting = setting._replace(metric=workload.metric)
-        return [row for row in self.engines(setting) if not is_ours(row.engine)]
-
-    def row_of(self, engine: str, setting: Setting) -> list[Row]:
-        """Empty if it did not run there."""
-        return [row for row in self.engines(setting) if row.engine == engine]
+    def queues(self, setting: Setting) -> dict[str, Row]:
+        """Best first, without those that the machine kept from finishing."""
+        rows = self.engines(setting).values()
+        return {row.engine: row for row in rows if row.ours and (row.ok or row.too_slow)}
 
 
 def over_sizes(settings: Iterable[Setting]) -> list[Sweep]:
@@ -78,27 +80,18 @@ def without(setting: Setting, field: str) -> tuple[object, ...]:
 
 def widest(settings: Iterable[Setting], field: str) -> Sweep:
     """The most settings that differ in `field` alone, at the largest size. Empty if no two do."""
-    found: dict[object, dict[object, Setting]] = {}
-    for setting in settings:
-        found.setdefault(without(setting, field), {}).setdefault(getattr(setting, field), setting)
-    sweeps = (list(group.values()) for group in found.values() if len(group) > 1)
+    found: dict[object, Sweep] = {}
+    for setting in sorted(settings):
+        found.setdefault(without(setting, field), []).append(setting)
+    sweeps = (sweep for sweep in found.values() if len(sweep) > 1)
     return max(sweeps, key=lambda sweep: (len(sweep), sweep[0].timers), default=[])
 
 
-def shortened(name: str, longest: int) -> str:
-    """Both ends stay, since names tend to differ in a date at the start or a word at the end."""
-    half = longest // 2
-    return name if len(name) <= longest else f"{name[: longest - half - 1]}…{name[-half:]}"
-
-
 def labels_of(folders: Sequence[Path]) -> list[str]:
-    """The folders' names; if those do not differ, with the parents' names, or else with numbers."""
-    paths = [folder.resolve() for folder in folders]
-    for names in ([path.name for path in paths], [f"{p.parent.name}/{p.name}" for p in paths]):
-        labels = [shortened(name, 22) for name in names]
-        if len(set(labels)) == len(labels):
-            return labels
-    return [f"{number}: {label}" for number, label in enumerate(labels, 1)]
+    """The folders' names, with numbers if those do not differ."""
+    labels = [shortened(folder.resolve().name) for folder in folders]
+    numbered = [f"{number}: {label}" for number, label in enumerate(labels, 1)]
+    return labels if len(set(labels)) == len(labels) else numbered
 
 
 def chosen(option: str, asked: Sequence[str], present: Sequence[str]) -> list[str]:
@@ -110,8 +103,8 @@ def chosen(option: str, asked: Sequence[str], present: Sequence[str]) -> list[st
 
 
 def read_runs(folders: list[Path], engines: list[str], workloads: list[str]) -> list[Run]:
-    if len(folders) > MOST_RUNS:
-        raise Problem(f"at most {MOST_RUNS} folders can be drawn together")
+    if len(folders) > len(DASHES):
+        raise Problem(f"at most {len(DASHES)} folders can be drawn together")
     runs = [Run(it, label, read_rows(it)) for it, label in zip(folders, labels_of(folders))]
     rows = [row for run in runs for row in run.rows]
     engines = chosen("--engines", engines, in_engine_order(row.engine for row in rows))

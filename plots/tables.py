@@ -1,4 +1,4 @@
-"""Every figure of a run, in tables: for the report, and as LaTeX or Markdown for a paper."""
+"""Every row of a run, in tables: for the report, and as LaTeX or Markdown for a paper."""
 
 import re
 from pathlib import Path
@@ -7,27 +7,15 @@ from typing import Iterator, NamedTuple, Optional, Sequence
 from tabulate import tabulate
 
 import words
-from drawing import printable
 from driver import text
 from driver.catalogue import WORKLOADS
-from driver.engines import engine_label, in_engine_order, is_ours
-from driver.metrics import metric
+from driver.engines import in_engine_order
 from driver.ranking import group_by, headline
 from driver.results import Row, Setting, replace_file
 from runs import Run, over_sizes
 
 TABLE_FORMATS = ("tex", "md")
-BLANKS = {
-    "few": "“few”: a round had too few samples for that percentile.",
-    "n/a": "“n/a”: the peers have no such figure.",
-    "not run": "“not run”: the preset or the options left the engine out there.",
-}
-
-
-class Cell(NamedTuple):
-    words: str
-    spread: str = ""
-    row: Optional[Row] = None
+NOT_MEASURED = "–"
 
 
 class Table(NamedTuple):
@@ -35,98 +23,104 @@ class Table(NamedTuple):
 
     name: str
     title: str
-    conditions: str
+    note: str
     columns: dict[Setting, str]  # with their headings
-    lines: dict[str, list[Cell]]
-    notes: list[str]  # why figures are missing
+    lines: dict[str, list[Optional[Row]]]
 
 
-def cell_of(run: Run, own: list[Row], setting: Setting) -> Cell:
-    """From the rows of one line. If they have none there, it says why."""
-    if row := next((row for row in own if row.setting == setting), None):
-        varies = row.ok and row.repetitions > 1 and row.median
-        spread = f"±{(row.high - row.low) / 2 / abs(row.median):.0%}" if varies else ""
-        return Cell(words.figure(row), spread, row)
-    engine = own[0].engine
-    if metric(setting.metric).percentile and run.row_of(engine, setting._replace(metric="cost")):
-        return Cell("few")
-    ran = any(row.engine == engine for row in run.rows if row.setting[:2] == setting[:2])
-    return Cell("not run" if ran or is_ours(engine) else "n/a")
+def spread(row: Row) -> str:
+    """Half the distance between the quartiles."""
+    varies = row.ok and row.repetitions > 1 and row.median
+    return f"±{(row.high - row.low) / 2 / abs(row.median):.0%}" if varies else ""
 
 
-def table_of(run: Run, name: str, subject: str, columns: dict[Setting, str]) -> Table:
-    rows = [row for setting in columns for row in run.at[setting]]
-    order, lines = in_engine_order(row.engine for row in rows), {}
-    rows.sort(key=lambda row: (order.index(row.engine), row.name))
-    for label, own in group_by(rows, lambda row: row.name).items():
-        lines[engine_label(label)] = [cell_of(run, own, setting) for setting in columns]
-    cut = (row for row in rows if row.status == "cut")
-    notes = [f"{row.name} was cut at {text.count(row.timers)}, as {row.why}." for row in cut]
-    shown = {cell.words for cells in lines.values() for cell in cells}
-    notes += [meaning for word, meaning in BLANKS.items() if word in shown]
-    conditions = f"{words.conditions(rows)} {words.spread(rows, 'Medians')}"
-    title = f"{words.case_name(rows[0].setting)}: {subject}"
-    return Table(name, title, conditions, columns, lines, [*dict.fromkeys(notes)])
+def table_of(name: str, title: str, columns: dict[Setting, str], rows: list[Row]) -> Table:
+    order = in_engine_order(row.engine for row in rows)
+    rows = sorted(rows, key=lambda row: (order.index(row.engine), row.name))
+    one_build = len({row.tuning for row in rows if row.ours}) < 2
+    lines = {}
+    for label, own in group_by(rows, lambda row: row.engine if one_build else row.name).items():
+        at = {row.setting: row for row in own}
+        lines[label] = [at.get(setting) for setting in columns]
+    notes = [words.conditions(rows)]
+    for row in (row for row in rows if not row.ok and row.status != "skipped"):
+        place = "" if row.broken else f" at {text.count(row.timers)}"
+        notes.append(f"{row.engine}, {words.figure(row)}{place}: {row.why}.")
+    if any(None in cells for cells in lines.values()):
+        notes.append(f"“{NOT_MEASURED}” was not measured.")
+    return Table(name, title, " ".join(dict.fromkeys(notes)), columns, lines)
 
 
-def of_workload(run: Run, workload: str, taken: set[str]) -> Iterator[Table]:
+def of_workload(rows: list[Row], taken: set[str]) -> Iterator[Table]:
     """Sizes are the columns; or, for a case that has one size, its metrics are."""
-    settings = [it for it in run.at if it.workload == workload]
-    main = headline(run.rows, workload) if workload in WORKLOADS else []
-    usual = (main[0].setting if main else settings[0]).without_size()
-    settings.sort(key=lambda it: (it.metric != usual.metric, it.without_size() != usual))
+    at = group_by(rows, lambda row: row.setting)
+    usual = (headline(rows, rows[0].workload) or rows)[0].setting.without_size()
+    settings = sorted(at, key=lambda it: (it.metric != usual.metric, it.without_size() != usual))
 
-    def name(setting: Setting, ending: str) -> str:
-        return words.file_name(f"{workload}{ending} {words.difference(setting, usual)}", taken)
-
-    def with_unit(subject: str, setting: Setting) -> str:
-        unit = words.unit_name(run.at[setting][0].unit)
-        return f"{subject} ({unit})" if unit else subject
+    def table(case: Setting, title: str, columns: dict[Setting, str]) -> Table:
+        name = words.file_name(words.stem(case, usual), taken)
+        return table_of(name, title, columns, [row for it in columns for row in at[it]])
 
     alone: dict[Setting, dict[Setting, str]] = {}
     for first, *others in over_sizes(settings):
         if others:
-            subject = (
-                with_unit(words.subject(first), first) + f", by number of {words.counted(workload)}"
-            )
-            columns = {setting: text.count(setting.timers) for setting in (first, *others)}
-            ending = words.ending_for(first.metric, usual.metric)
-            yield table_of(run, name(first, ending), subject, columns)
+            title = f"{words.title(first)}, by number of {words.counted(first.workload)}"
+            yield table(first, title, {it: text.count(it.timers) for it in (first, *others)})
         else:
-            heading = with_unit(words.label(first.metric), first)
-            alone.setdefault(first._replace(metric=""), {})[first] = heading
+            case = first._replace(metric=usual.metric)
+            alone.setdefault(case, {})[first] = words.label(first.metric)
     for case, columns in alone.items():
-        yield table_of(run, name(case, ""), words.size(case), columns)
+        yield table(case, f"{case.workload}: {words.size(case)}", columns)
 
 
 def tables_of(run: Run) -> dict[str, list[Table]]:
     """By workload, those that this version does not know included."""
-    measured = [row.workload for row in run.rows]
-    names = dict.fromkeys(name for name in (*WORKLOADS, *measured) if name in measured)
-    taken: set[str] = set()
-    return {name: list(of_workload(run, name, taken)) for name in names}
+    rows, taken = group_by(run.rows, lambda row: row.workload), set[str]()
+    names = (name for name in dict.fromkeys([*WORKLOADS, *rows]) if name in rows)
+    return {name: list(of_workload(rows[name], taken)) for name in names}
+
+
+def units(table: Table) -> list[str]:
+    """Of each column."""
+    return [next(row.unit for row in cells if row) for cells in zip(*table.lines.values())]
 
 
 def as_text(table: Table, kind: str) -> str:
-    def escaped(words: str) -> str:  # tabulate does it for LaTeX only
-        return re.sub(r"([\\`*_<>\[\]|&])", r"\\\1" if kind == "md" else r"\1", printable(words))
+    """All its times are in one unit, so that a column can be read at a glance."""
+    rows = [row for cells in table.lines.values() for row in cells if row and row.ok]
+    seconds = [abs(it.median) * words.SECONDS[it.unit] for it in rows if it.unit in words.SECONDS]
+    per_second, time_unit = words.unit_for(min(filter(None, seconds), default=0), "s")
 
-    lines = [
-        [escaped(name), *(f"{cell.words} {cell.spread}".strip() for cell in cells)]
-        for name, cells in table.lines.items()
-    ]
+    def cell(row: Optional[Row]) -> str:
+        if not (row and row.ok):
+            return text.figure(row) or NOT_MEASURED
+        factor = words.SECONDS[row.unit] * per_second if row.unit in words.SECONDS else 1
+        return f"{text.number(row.median * factor)} {spread(row)}".strip()
+
+    def escaped(raw: str) -> str:  # for LaTeX, tabulate does most of it
+        return re.sub(
+            r"([\\`*_<>\[\]|&~$])", r"\\\1" if kind == "md" else r"\1", words.printable(raw)
+        )
+
+    names = [time_unit if it in words.SECONDS else words.unit_name(it) for it in units(table)]
+    corner, headings = "engine", [*table.columns.values()]
+    if len(set(names)) > 1:
+        headings = [f"{it} ({name})" if name else it for it, name in zip(headings, names)]
+    elif names[0]:
+        corner += f" ({names[0]})"
     body = tabulate(
-        lines,
-        ["engine", *map(escaped, table.columns.values())],
+        [[escaped(name), *map(cell, cells)] for name, cells in table.lines.items()],
+        [escaped(it) for it in (corner, *headings)],
         "pipe" if kind == "md" else "latex_booktabs",
         disable_numparse=True,
         colalign=["left"] + ["right"] * len(table.columns),
     )
-    spread = "± is half the distance between the quartiles." if "±" in body else ""
-    title, note = escaped(table.title), escaped(" ".join([table.conditions, spread, *table.notes]))
+    note = table.note + " ± is half the distance between the quartiles." * ("±" in body)
     if kind == "md":
-        return f"**{title}**\n\n{body}\n\n{note}\n"
-    return f"% {title}\n% {note}\n{body}\n"
+        return f"**{escaped(table.title)}**\n\n{body}\n\n{escaped(note)}\n"
+    # LaTeX would draw | as a dash, and take [ or * at the start of a line for part of the \\ above.
+    body = re.sub(r"(?m)^ ([\[*])", r" {}\1", body.replace("|", r"\textbar{}"))
+    return f"% {escaped(table.title)}\n% {escaped(note)}\n{body}\n"
 
 
 def write_tables(run: Run, folder: Path, kinds: Sequence[str]) -> None:

@@ -2,50 +2,65 @@
 
 import itertools
 import re
-from typing import Iterable, Iterator, Sequence
+from typing import Sequence
 
 from driver import text
 from driver.catalogue import WORKLOADS
-from driver.engines import is_ours
 from driver.metrics import COUNT_METRICS, metric
-from driver.ranking import group_by
-from driver.results import Row, Setting, comparable
+from driver.results import Row, Setting
 
-NANOSECONDS = {"ns": 1, "us": 1000}
-UNIT_NAMES = {"B": "bytes", "B/timer": "bytes per timer", "req/cpu-s": "requests per CPU second"}
-UNIT_NAMES |= {"ms/s": "ms per second", "1/s": "times a second"}
-TUNINGS = {"on": "tuned", "off": "untuned"}
+SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1}
+UNIT_NAMES = {
+    "us": "µs",
+    "count": "",
+    "B": "bytes",
+    "B/timer": "bytes per timer",
+    "req/s": "requests a second",
+    "req/cpu-s": "requests per CPU second",
+    "ms/s": "ms per second",
+    "1/s": "times a second",
+}
+LONGEST_NAME = 28
+
+
+def unit_name(unit: str) -> str:
+    return UNIT_NAMES.get(unit, unit)
+
+
+def unit_for(value: float, unit: str) -> tuple[float, str]:
+    """The unit in which the value reads best, after the factor that converts to that unit."""
+    if unit not in SECONDS:
+        return 1, unit_name(unit)
+    fitting = [name for name, size in SECONDS.items() if abs(value) * SECONDS[unit] >= size]
+    name = fitting[-1] if fitting else "ns"
+    return SECONDS[unit] / SECONDS[name], unit_name(name)
 
 
 def amount(value: float, unit: str) -> str:
     """A time carries its own unit, since 14 ms reads better than 14,000,000 ns."""
-    if unit not in NANOSECONDS:
-        return text.number(value)
-    value *= NANOSECONDS[unit]
-    for scale, name in ((1e9, "s"), (1e6, "ms"), (1e3, "µs")):
-        if abs(value) >= 0.9995 * scale:
-            return f"{text.number(value / scale)} {name}"
-    return f"{text.number(value)} ns" if value else "0"
+    factor, name = unit_for(value, unit)
+    return f"{text.number(value * factor)} {name}" if unit in SECONDS else text.number(value)
 
 
 def figure(row: Row) -> str:
     return amount(row.median, row.unit) if row.ok else text.figure(row)
 
 
-def unit_name(unit: str) -> str:
-    """Empty if the amount needs none."""
-    return "" if unit in (*NANOSECONDS, "count") else UNIT_NAMES.get(unit, unit)
+def times(ratio: float) -> str:
+    digits = 2 if ratio < 1.1 else 1 if ratio < 9.95 else 0
+    return f"{ratio:,.{digits}f} times"
 
 
 def quantity(row: Row) -> str:
-    """What an axis of such figures shows."""
+    """What an axis of such figures shows. A time's unit is for the axis to add."""
     per = WORKLOADS[row.workload].per
     if row.metric in COUNT_METRICS:
         return f"{metric(row.metric).label} per {per}"
     if row.metric.startswith("cost"):
         return f"time per {per}"
-    higher = " (higher is better)" if metric(row.metric).higher_is_better else ""
-    return (unit_name(row.unit) or row.metric.partition("_")[0]) + higher
+    if row.unit in SECONDS or not unit_name(row.unit):
+        return metric(row.metric).label.partition(",")[0]
+    return unit_name(row.unit)
 
 
 def label(name: str) -> str:
@@ -54,50 +69,47 @@ def label(name: str) -> str:
     return f"{words} percentile" if metric(name).percentile.endswith("th") else words
 
 
-def subject(setting: Setting) -> str:
-    """What its metric is. The headline is what the workload's title says."""
-    if (workload := WORKLOADS.get(setting.workload)) and setting.metric == workload.metric:
-        return uncapitalised(workload.title)
-    return label(setting.metric)
+def title(setting: Setting) -> str:
+    """The workload's name, and what its metric is."""
+    workload = WORKLOADS[setting.workload]
+    is_headline = setting.workload in WORKLOADS and setting.metric == workload.metric
+    subject = uncapitalised(workload.title) if is_headline else label(setting.metric)
+    return f"{setting.workload}: {subject}"
+
+
+def case_title(setting: Setting) -> str:
+    meaning = WORKLOADS[setting.workload].distributions.get(setting.distribution, "")
+    return ": ".join(filter(None, [setting.distribution, uncapitalised(meaning).rstrip(".")]))
 
 
 def counted(workload: str) -> str:
     """What its size is a number of."""
-    return WORKLOADS[workload].size.split()[0] if workload in WORKLOADS else "timers"
+    return WORKLOADS[workload].size.split()[0]
 
 
 def size(setting: Setting) -> str:
     return text.several(setting.timers, counted(setting.workload).removesuffix("s"))
 
 
-def case_name(setting: Setting) -> str:
-    """The workload, with the distribution and the kind of call where it has several."""
-    kinds = []
-    if workload := WORKLOADS.get(setting.workload):
-        if workload.cases or setting.distribution != workload.distribution:
-            kinds.append(setting.distribution)
-        if workload.label and setting.metric == workload.metric:
-            kinds.append(workload.label)
-    return f"{setting.workload} ({', '.join(kinds)})" if kinds else setting.workload
-
-
 def uncapitalised(words: str) -> str:
     return words if words[1:2].isupper() else words[:1].lower() + words[1:]
 
 
-def sentence(parts: Iterable[str]) -> str:
-    words = "; ".join(filter(None, parts))
-    return words and f"{words[0].upper()}{words[1:]}."
+def printable(words: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in words)
 
 
-def ending_for(name: str, usual: str) -> str:
-    """Of the name of a file about that metric."""
-    return "" if name == usual else " " + name.removeprefix(usual.partition("_")[0] + "_")
+def shortened(name: str) -> str:
+    """Both ends stay, since names tend to differ in a date at the start or a value at the end."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
-def difference(setting: Setting, usual: Setting) -> str:
-    """What tells one sweep from the usual one, for a file's name."""
+def stem(setting: Setting, usual: Setting) -> str:
+    """For a file's name: the workload, and what tells one sweep from its usual one."""
+    family = usual.metric.partition("_")[0]
     words = {
+        "metric": setting.metric.removeprefix(f"{family}_"),
         "distribution": setting.distribution,
         "sockets": f"{setting.sockets} sockets" if setting.sockets else "",
         "active": f"{setting.active} active" if setting.active else "",
@@ -105,21 +117,28 @@ def difference(setting: Setting, usual: Setting) -> str:
         "resolution_ns": f"resolution {setting.resolution_ns}",
     }
     this, other = setting.without_size(), usual.without_size()
-    return " ".join(it for name, it in words.items() if getattr(this, name) != getattr(other, name))
+    differing = (it for name, it in words.items() if getattr(this, name) != getattr(other, name))
+    return " ".join([setting.workload, *differing])
+
+
+def unusual(setting: Setting, usual: Setting) -> list[str]:
+    """The conditions that tell one sweep from the usual one, but for its distribution."""
+    known = [*text.conditions(usual), f"{setting.distribution} distribution"]
+    return [condition for condition in text.conditions(setting) if condition not in known]
 
 
 def file_name(words: str, taken: set[str]) -> str:
     """One that is not yet taken, and then is."""
-    name = stem = re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:100]
+    name = first = re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:100] or "unnamed"
     numbers = itertools.count(2)
-    while not name or name in taken:
-        name = f"{stem}-{next(numbers)}"
+    while name in taken:
+        name = f"{first}-{next(numbers)}"
     taken.add(name)
     return name
 
 
 def conditions(rows: Sequence[Row]) -> str:
-    """What all the rows have in common, which is therefore on no axis."""
+    """What all the rows have in common, which is therefore on no axis, and their rounds."""
 
     def of(setting: Setting) -> list[str]:
         # The sockets and the active ones are two parts, since either may vary alone.
@@ -128,42 +147,21 @@ def conditions(rows: Sequence[Row]) -> str:
 
     cases = [of(setting) for setting in dict.fromkeys(row.setting for row in rows)]
     shared = [part for part in cases[0] if all(part in case for case in cases)]
-    tunings = {row.tuning for row in rows if is_ours(row.engine)}
-    words = sentence(shared + [f"{word} build" for it, word in TUNINGS.items() if tunings == {it}])
-    return re.sub(r"(sockets|pairs); ([\d,]+ active)", r"\1, \2", words)
-
-
-def explanations(rows: Sequence[Row]) -> Iterator[str]:
-    """Of the cases, of the other kinds of call, and of a panel that lacks the peers."""
-    for name, found in group_by(rows, lambda row: row.workload).items():
-        workload = WORKLOADS[name]
-        shown = {row.distribution for row in found if workload.cases} | {it.metric for it in found}
-        terms = [(it, meaning) for it, meaning in workload.distributions.items() if it in shown]
-        terms += [metric(it)[:2] for it in workload.beside if it in shown]
-        yield from (f"{term.capitalize()}: {uncapitalised(meaning)}" for term, meaning in terms)
-        if workload.needs and not all(is_ours(row.engine) for row in rows):
-            yield f"The peers have no {workload.needs}."
-
-
-def spread(rows: Sequence[Row], shown: str = "Medians and quartiles") -> str:
-    rounds = [row.repetitions for row in rows if row.ok]
+    if {row.tuning for row in rows if row.ours} == {"off"}:
+        shared.append("untuned build")
     if rows[0].metric in COUNT_METRICS:
-        return "Counted by callgrind, with a simulated cache and no sockets."
-    if max(rounds, default=0) < 2:
-        return "One round." if rounds else ""
-    return f"{shown} of {text.span(rounds, str)} rounds."
+        shared.append("counted by callgrind, with a simulated cache")
+    elif rounds := [row.repetitions for row in rows if row.ok]:
+        several = f"medians and quartiles of {text.span(rounds, str)} rounds"
+        shared.append(several if max(rounds) > 1 else "one round")
+    words = ", ".join(shared)
+    return words and f"{words[0].upper()}{words[1:]}."
 
 
-def unlike(runs: dict[str, list[Row]]) -> str:
-    """Warns of an earlier method, and where runs, by their labels, were not measured alike."""
-    rows = [row for found in runs.values() for row in found]
-    old = [f"“{run}”" for run, found in runs.items() if any(row.old_method for row in found)]
-    for same in group_by(rows, lambda row: row.workload).values():
-        if not all(comparable(same[0], row) for row in same):
-            how = "an earlier method" if len(old) < len(runs) else "different methods"
-            return f"Not comparable: {text.listed(old)} used {how}."
-    builds = {run: {row.tuning for row in found if row.tuning} for run, found in runs.items()}
-    kinds = [f"{run} is {TUNINGS[min(it)]}" for run, it in builds.items() if len(it) == 1]
-    differ = len(kinds) > 1 and len(set().union(*builds.values())) > 1
-    warning = sentence(["the builds differ", *kinds]) if differ else ""
-    return f"Measured by an earlier method. {warning}" if old else warning
+def unlike(runs: dict[str, Sequence[Row]]) -> str:
+    """A warning, if the runs, which are keyed by their labels, were not measured alike."""
+    formats = {label: rows[0].format for label, rows in runs.items() if rows}
+    if len(set(formats.values())) < 2:
+        return ""
+    each = text.listed([f"“{label}” has format {number}" for label, number in formats.items()])
+    return f"The runs differ in method: {each}."

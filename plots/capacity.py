@@ -1,0 +1,175 @@
+"""From how many timers is Redis's list a problem, and what does a better queue give?"""
+
+import math
+import statistics
+from typing import Iterator, NamedTuple, Optional
+
+import words
+from driver import text
+from driver.catalogue import WORKLOADS
+from driver.ranking import Verdict, judge
+from driver.results import Row, Setting
+from figure import Figure, Mark, Panel
+from runs import Run, Sweep, over_sizes
+
+WORKLOAD, BASELINE = "capacity", "list"
+GAIN_AT = 100_000  # timers
+SATURATED = 90  # percent of the time; a server that was less busy was waiting for its client
+# The sizes are a factor of 3 apart, so a loss of 49% had better count as half.
+TENTH, HALF = 0.095, 0.475
+CASES = {"replace": "each request replaces a timer", "waiting": "the timers only wait"}
+
+
+class Point(NamedTuple):
+    """The list against the best queue, at one size."""
+
+    baseline: Row
+    best: Row
+
+    @property
+    def losses(self) -> list[float]:
+        """The share of the throughput that the list lost in each round, least first."""
+        if not self.baseline.ok:
+            return [1]
+        pairs = [*zip(self.baseline.rounds, self.best.rounds)]
+        pairs = pairs or [(self.baseline.median, self.best.median)]
+        return sorted(1 - own / best if best > 0 else 0 for own, best in pairs)
+
+    @property
+    def loss(self) -> float:
+        return statistics.median(self.losses)
+
+    @property
+    def gain(self) -> float:
+        return self.best.median / self.baseline.median
+
+
+class Answer(NamedTuple):
+    """For one distribution."""
+
+    last: Setting  # the largest at which the list met another queue
+    tenth: Optional[Point]
+    half: Optional[Point]
+    gain: Optional[Point]
+
+
+def nearest_to_gain(timers: int) -> float:
+    return abs(math.log(max(timers, 1) / GAIN_AT))
+
+
+def was_idle(run: Run, row: Row) -> bool:
+    busy = run.engines(row.setting._replace(metric="busy")).get(row.engine)
+    return busy is not None and busy.median < SATURATED
+
+
+def doubts(run: Run) -> Iterator[str]:
+    rows = (row for rows in run.at.values() for row in rows if row.metric == "throughput")
+    if idle := [row for row in rows if row.workload == WORKLOAD and was_idle(run, row)]:
+        yield (
+            f"At {text.several(len(idle), 'point')} of {WORKLOAD} the server was under "
+            f"{SATURATED}% busy, so it was not the limit. The answer does not use those."
+        )
+
+
+def points_of(run: Run, sweep: Sweep) -> list[Point]:
+    """The best of many noisy figures is too high, and would show a loss where there is none.
+
+    So the queue that is best at GAIN_AT counts as the best wherever no other clearly beats it.
+    """
+    points, leader = [], ""
+    for setting in sorted(sweep, key=lambda it: nearest_to_gain(it.timers)):
+        queues = {name: it for name, it in run.queues(setting).items() if not was_idle(run, it)}
+        baseline = queues.pop(BASELINE, None)
+        best = next(iter(queues.values()), None)
+        if baseline and best and best.ok:
+            leader = leader or best.engine
+            usual = queues.get(leader, best)
+            is_beaten = usual is not best and judge(best, usual).verdict == Verdict.AHEAD
+            points.append(Point(baseline, best if is_beaten else usual))
+    return sorted(points, key=lambda point: point.best.timers)
+
+
+def first_to_lose(points: list[Point], share: float) -> Optional[Point]:
+    """A dip that a larger size does not repeat is noise. The last size has only its rounds."""
+    rounds, found = points[-1].losses, None
+    if rounds[len(rounds) // 4] >= TENTH:
+        for point in reversed(points):
+            if point.loss < share:
+                break
+            found = point
+    return found
+
+
+def answers(run: Run) -> Iterator[Answer]:
+    """The headline distribution comes first. A smoke run is too brief for any."""
+    workload = WORKLOADS[WORKLOAD]
+    settings = [it for it in run.at if (it.workload, it.metric) == (WORKLOAD, workload.metric)]
+    settings.sort(key=lambda it: it.distribution != workload.distribution)
+    for sweep in [] if run.is_smoke else over_sizes(settings):
+        if points := points_of(run, sweep):
+            served = (it for it in points if it.baseline.ok and it.baseline.median > 0)
+            gain = min(served, key=lambda it: nearest_to_gain(it.best.timers), default=None)
+            tenth, half = (first_to_lose(points, share) for share in (TENTH, HALF))
+            yield Answer(points[-1].best.setting, tenth, half, gain)
+
+
+def case(answer: Answer) -> str:
+    return CASES.get(answer.last.distribution, answer.last.distribution)
+
+
+def verdict(answer: Answer) -> str:
+    """What the list does, as the rest of a sentence."""
+    last = words.size(answer.last)
+    if not answer.tenth:
+        return f"shows no lasting loss of a tenth of its throughput up to {last}"
+    start = words.size(answer.tenth.best.setting)
+    if answer.half is answer.tenth:
+        return f"loses half of its throughput or more from {start}"
+    half = f"and half from {answer.half.best.timers:,}" if answer.half else ""
+    return f"loses a tenth of its throughput from {start}, {half or f'but not half up to {last}'}"
+
+
+def gain(point: Point) -> str:
+    best, baseline = point.best, point.baseline
+    rates = (f"{float(f'{row.median:.3g}'):,.0f}" for row in (best, baseline))
+    return (
+        f"At {words.size(best.setting)} the best {'queue' if point.gain > 1 else 'other queue'}, "
+        f"{best.engine}, serves {words.times(point.gain)} as many requests "
+        f"({' a second against '.join(rates)})."
+    )
+
+
+def in_words(run: Run) -> list[str]:
+    """A paragraph for each distribution, or one that says why there is no answer."""
+    said: list[str] = []
+    for answer in answers(run):
+        start = "If {}, the list" if said else "In an echo server where {}, Redis's list"
+        end = f" {gain(answer.gain)}" if answer.gain else ""
+        said.append(f"{start.format(case(answer))} {verdict(answer)}.{end}")
+    if said or not any(row.workload == WORKLOAD for row in run.rows):
+        return said
+    cause = "that takes list and another queue, each in a busy server"
+    cause = "a smoke run is too brief" if run.is_smoke else cause
+    return [f"This run does not say from how many timers Redis's list is a problem: {cause}."]
+
+
+def marks(answer: Answer, panel: Panel) -> Iterator[Mark]:
+    """The answer, drawn on its panel. Under the list's curve there is room for words."""
+    for point in dict.fromkeys([answer.tenth, answer.half]):
+        if point and point.baseline.ok and point is not answer.gain:
+            x, y = point.best.timers, point.baseline.median
+            said = f"{point.loss:.0%} fewer\nat {words.size(point.best.setting)}"
+            yield Mark(said, (x / 2, max(y - 0.15 * panel.y.high, 0.17 * panel.y.high)), (x, y))
+    if (point := answer.gain) and answer.tenth and point.loss >= TENTH:
+        x, said = point.best.timers, words.times(point.gain).replace(" times", "×")
+        yield Mark(said, (x, point.baseline.median), (x, point.best.median), spans_gap=True)
+
+
+def annotate(figure: Figure, run: Run) -> None:
+    """Draws each answer on its panel, and makes the first one the title."""
+    for answer in reversed([*answers(run)]):
+        for panel in figure.panels:
+            if not panel.values and answer.last in (row.setting for row in panel.rows):
+                panel.marks = list(marks(answer, panel))
+                figure.title = f"If {case(answer)}, Redis's list {verdict(answer)}"
+    figure.note = f"{WORKLOADS[WORKLOAD].title}. {figure.note}"
