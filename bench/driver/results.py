@@ -16,7 +16,7 @@ from .sheet import Sheet, number
 from .workload import DEFAULT_RESOLUTION_NS, TRANSPORTS
 
 FORMAT_VERSION = 4  # runs of different formats also differ in method
-NEW_IN_FORMAT = {"rounds": 2, "rate": 3, "cause": 4}  # a column that shows the format
+NEW_IN_FORMAT = {"rounds": 2, "rate": 3, "kind": 4, "cause": 4}  # the columns that show the format
 LARGEST_FILE = 16 << 20  # a full run writes under 1 MiB
 STATUSES = ("ok", "cut", "skipped", "wrong", "failed")  # `cut` is shown as "timed out"
 REASONS = {

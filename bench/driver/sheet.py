@@ -5,12 +5,14 @@ import itertools
 import re
 import unicodedata
 from decimal import Decimal
-from typing import IO, Iterator, Optional, Sequence
+from typing import IO, Any, Iterable, Iterator, Optional, Sequence
 
 SEPARATORS = ",;\t|"
 TOP_LINES = 100  # these hold the header, and show the decimal mark
 LONGEST_ROW = 1 << 20
 csv.field_size_limit(LONGEST_ROW)
+
+Names = Sequence[str]
 
 
 def reading(text: str, mark: str) -> Optional[Decimal]:
@@ -55,54 +57,56 @@ class Sheet:
             self.unfinished_line = 0 if text[-1] == "\n" else line
             yield text
 
-    def cells_in(self, text: str) -> list[str]:
-        """Of one line, which need not be valid CSV."""
-        return next(csv.reader([text], delimiter=self.separator, skipinitialspace=True), [])
+    def records(self, lines: Iterable[str], strict: bool = False) -> Any:
+        return csv.reader(lines, delimiter=self.separator, strict=strict, skipinitialspace=True)
 
-    def header_in(self, top: list[str], columns: Sequence[str], words: Sequence[str]) -> list[str]:
+    def header_in(self, top: list[str], columns: Names, words: Names) -> list[str]:
         """Above it may stand a title, but no row: a line that has one of `words` in a cell."""
-        for (self.line, text), self.separator in itertools.product(enumerate(top, 1), SEPARATORS):
-            names = ["_".join(it.lower().replace("-", " ").split()) for it in self.cells_in(text)]
-            missing = [name for name in columns if name not in names]
-            if not missing:
+        wanted = f"header such as {','.join(columns)}"
+        nearest = (
+            0,
+            1,
+            f"the first {TOP_LINES} lines have no {wanted}",
+        )  # columns found, line, cause
+        for self.line, self.separator in itertools.product(range(1, len(top) + 1), SEPARATORS):
+            cells = next(self.records(top[self.line - 1 :]))
+            names = ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
+            if not (missing := [name for name in columns if name not in names]):
                 return names
-            if len(missing) < len(columns) / 2:
-                raise ValueError(f"the header has no column {', '.join(missing)}")
             if len(names) > 2 and {*names} & {*words}:
-                raise ValueError(f"a row comes before any header such as {','.join(columns)}")
-        self.line = 1
-        raise ValueError(f"the first {TOP_LINES} lines have no header such as {','.join(columns)}")
+                if not nearest[0]:
+                    raise ValueError(f"a row comes before any {wanted}")
+                break
+            if (found := len(columns) - len(missing)) > nearest[0]:
+                nearest = found, self.line, f"the header has no column {', '.join(missing)}"
+        _, self.line, cause = nearest
+        raise ValueError(cause)
 
     def decimal_marks(self, lines: Sequence[str]) -> str:
         """The one that more of the numbers allow, or both if that leaves it open."""
-        cells = {cell.strip() for text in lines for cell in self.cells_in(text)}
+        cells = {cell.strip() for record in self.records(lines) for cell in record}
         points, commas = (sum(reading(it, mark) is not None for it in cells) for mark in ".,")
         return "," if commas > points else "." if points > commas or self.separator == "," else ".,"
 
-    def rows(
-        self, columns: Sequence[str], words: Sequence[str], optional: Sequence[str] = ()
-    ) -> Iterator[dict[str, str]]:
+    def rows(self, columns: Names, words: Names, optional: Names = ()) -> Iterator[dict[str, str]]:
         """Each row that is not empty, read only when it is asked for."""
         lines = self.lines()
         top = list(itertools.islice(lines, TOP_LINES))
-        header = self.header_in(top, columns, words)
-        places = {name: header.index(name) for name in (*columns, *optional) if name in header}
-        if twice := [name for name in places if header.count(name) > 1]:
-            raise ValueError(f"the header has two columns named {twice[0]}")
-        self.marks = self.decimal_marks(top[self.line :])
-        first = self.line = self.line + 1
-        # Strict parsing catches a stray quotation mark, but also a space after a good one.
-        spaces = re.compile(f'" +(?=[{self.separator}]|$)')
-        body = (spaces.sub('"', text) for text in itertools.chain(top[first - 1 :], lines))
-        rows = csv.reader(body, delimiter=self.separator, strict=True, skipinitialspace=True)
         try:
+            header, first = self.header_in(top, columns, words), self.line
+            places = {name: header.index(name) for name in (*columns, *optional) if name in header}
+            if twice := [name for name in places if header.count(name) > 1]:
+                raise ValueError(f"the header has two columns named {twice[0]}")
+            self.marks = self.decimal_marks(top[first:])
+            # Strict parsing catches a stray quotation mark, but also a space after a good one.
+            spaces = re.compile(f'" +(?=[{self.separator}]|$)')
+            rest = itertools.chain(top[first - 1 :], lines)
+            rows = self.records((spaces.sub('"', text) for text in rest), strict=True)
             for row in rows:
                 if "".join(row[len(header) :]).strip():
                     raise ValueError("the row has more fields than the header")
-                if "".join(row).strip():
-                    yield {
-                        it: row[at].strip() if at < len(row) else "" for it, at in places.items()
-                    }
+                if self.line > first and "".join(row).strip():
+                    yield {it: row[n].strip() if n < len(row) else "" for it, n in places.items()}
                 self.line = first + rows.line_num
         except csv.Error:
             raise ValueError("a quotation mark is out of place or never closed") from None

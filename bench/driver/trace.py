@@ -81,6 +81,7 @@ def read_trace(path: str) -> Trace:
     try:
         return Trace(name, packed, *pack(sheet, packed))
     except ValueError as error:
+        packed.close()
         hint = ". The file ends inside this row: if it was cut off there, remove the row"
         hint = hint if sheet.line == sheet.unfinished_line else ""
         raise Problem(f"{name}: line {sheet.line}: {error}{hint}")

@@ -9,13 +9,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FORMAT_1 = ROOT / "tests" / "fixtures" / "format-1"
 FORMAT_2 = ROOT / "tests" / "fixtures" / "format-2"
+FORMAT_3 = ROOT / "tests" / "fixtures" / "format-3"
 HEADER = (
     "workload,engine,timers,sockets,distribution,metric,unit,median,low,high,repetitions,status"
 )
 
 
 def row(engine, timers, median, workload="churn", spread=0.05, repetitions=5):
-    """A line of results.csv. With no median, the case was cut."""
+    """A line of results.csv. With no median, the case timed out."""
     start = f"{workload},{engine},{timers},0,uniform,cost,ns"
     if median is None:
         return f"{start},,,,0,cut"
@@ -37,6 +38,11 @@ class CommandTest(unittest.TestCase):
     def new_path(self):
         self.made += 1
         return self.scratch / f"it's no. {self.made}"
+
+    def file(self, content):
+        path = self.new_path()
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
 
     def results(self, *lines, header=HEADER):
         folder = self.new_path()

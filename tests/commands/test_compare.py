@@ -3,7 +3,7 @@
 import os
 import unittest
 
-from support import FORMAT_1, FORMAT_2, HEADER, CommandTest, row
+from support import FORMAT_1, FORMAT_2, FORMAT_3, HEADER, CommandTest, row, rows_in
 
 
 class Compare(CommandTest):
@@ -24,7 +24,7 @@ class Compare(CommandTest):
             "differ in cpu",
             "1 100 200 2x worse",
             "2 100 25 4x better",
-            "5 100 cut now cut",
+            "5 100 timed out now timed out",
             "3 of 5 shared figures changed",
             "1 figures are only in A, and 1 only in B",
         ):
@@ -35,26 +35,22 @@ class Compare(CommandTest):
         a, b = self.results(line.format(100)), self.results(line.format(200))
         self.assertIn("2x better", self.succeeds("bench/compare", a, b))
 
-    def test_format_1_is_compared_only_where_the_method_is_the_same(self):
+    def test_earlier_formats_compare_and_are_said_to_differ_in_method(self):
         new = self.results(
-            "insert,heap,1000,1000,uniform,cost,ns,900,899,901,3,ok,20,off,899 900 901",
-            "churn,heap,1000,0,uniform,cost,ns,900,899,901,3,ok,0,on,899 900 901",
-            header=HEADER + ",active,tuning,rounds",
+            "insert,heap,1000,1000,uniform,cost,ns,9e3,8e3,9e3,3,ok,20,on,8e3 9e3 9e3,",
+            "churn,heap,1000,0,uniform,cost,ns,9e3,8e3,9e3,3,ok,0,on,8e3 9e3 9e3,",
+            header=HEADER + ",active,tuning,rounds,cause",
         )
-        output = self.succeeds("bench/compare", FORMAT_1, new)
-        self.assertRegex(output, r"churn +heap .*x worse")
-        self.assertIn("1 of 1 shared figures changed", output)
-        self.assertRegex(output, "not comparable: .* measured insert in another way")
+        for format, folder in enumerate([FORMAT_1, FORMAT_2, FORMAT_3], 1):
+            output = self.succeeds("bench/compare", folder, new)
+            self.assertRegex(output, r"churn +heap .*x worse")
+            self.assertRegex(output, r"insert +heap" + r" \(untuned\) to heap" * (format > 1))
+            self.assertIn(f"differ in method: A has format {format}, and B format 4", output)
 
-    def test_format_2_is_compared_only_where_the_method_is_the_same(self):
-        new = self.results(
-            "insert,heap,1000,1000,uniform,cost,ns,900,899,901,3,ok,20,off,899 900 901,0",
-            "pass,heap,1000,1,uniform,cost,ns,9e6,8e6,9e6,3,ok,0,on,8e6 9e6 9e6,0",
-            header=HEADER + ",active,tuning,rounds,rate",
-        )
-        output = self.succeeds("bench/compare", new, FORMAT_2)
-        self.assertRegex(output, r"pass +heap .*over 100x better")
-        self.assertRegex(output, "1 figures are not comparable: B is by an earlier .* insert in")
+    def test_a_run_is_the_same_as_itself(self):
+        output = self.succeeds("bench/compare", FORMAT_3, FORMAT_3)
+        self.assertRegex(output, f"^0 of {len(rows_in(FORMAT_3))} shared figures changed")
+        self.assertNotIn("differ", output)
 
     def test_runs_with_rounds_can_be_shown_level(self):
         line = "churn,heap,{0},0,uniform,cost,ns,{1}0,{1}0,{1}1,5,ok,{1}0 {1}1 {1}0 {1}1 {1}0"
@@ -67,7 +63,7 @@ class Compare(CommandTest):
 
     def test_a_locale_without_the_letters_of_a_name(self):
         a, b = (self.results(row("é", 1, median)) for median in (100, 200))
-        plain = os.environ | {"PYTHONIOENCODING": "ascii"}
+        plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
         self.assertRegex(self.succeeds("bench/compare", a, b, env=plain), r"churn +\? .*2x worse")
 
     def test_runs_that_cannot_be_compared(self):

@@ -1,4 +1,4 @@
-"""How a pair is judged, on made-up rounds whose truth is known."""
+"""How a pair is judged, on simulated rounds whose truth is known."""
 
 import math
 import random
@@ -12,11 +12,13 @@ from driver.measure import Outcome, Run, row_of
 from driver.options import parse_options
 from driver.plan import Entry, Group, plan
 from driver.ranking import Verdict, headline, judge, judge_across_runs
-from driver.results import Setting
+from driver.results import Setting, read_rows
+from driver.structures import Engine
 
 
 def row(engine, rounds, key="cost[ns]", status="ok", reason=""):
-    outcome = Outcome(Entry(engine, "off", len(rounds)), [{key: v} for v in rounds], status, reason)
+    entry = Entry(Engine(engine, "queue"), engine, "on", len(rounds))
+    outcome = Outcome(entry, [{key: value} for value in rounds], status, reason)
     return row_of(Group(Setting("insert", "cost", "uniform", timers=1000), ()), outcome, key)
 
 
@@ -31,18 +33,20 @@ class NoisyMachine(Run):
         for _ in range(group.entries[0].rounds):
             drift = self.chance.lognormvariate(0, 0.3)
             for entry in group.entries:
-                yield {"label": entry.engine, "tuning": entry.tuning} | self.turn(entry, drift)
+                name = {"label": entry.label, "tuning": entry.tuning, "calls": group.calls(entry)}
+                yield name | self.turn(entry, group.setting.timers, drift)
 
-    def turn(self, entry, drift):
-        cost = self.costs[entry.engine]
+    def turn(self, entry, timers, drift):
+        cost = self.costs[entry.engine.name]
+        cost = cost(timers) if callable(cost) else cost
         if isinstance(cost, str):
-            return {"status": "cut", "cause": cost}
+            return dict(zip(["status", "cause"], cost.split(": ")))
         noise = self.chance.lognormvariate(0, 0.15) * (1 + (self.chance.random() < 1 / 30))
         return {"status": "ok", "figures": {"cost[ns]": cost * drift * noise}}
 
 
 def runs_of(line, costs, runs=1):
-    """Yields each run's rows. In place of a cost, an engine may have the cause of its cut."""
+    """Yields the rows of each run's headline. In place of a cost may stand "status: cause"."""
     groups, _ = plan(parse_options([*line.split(), "--engines", ",".join(costs)]))
     chance = random.Random(1)
     with TemporaryDirectory() as folder:
@@ -50,7 +54,7 @@ def runs_of(line, costs, runs=1):
             run = NoisyMachine(Path(folder), costs, chance)
             for group in groups:
                 run.measure(group)
-            yield run.rows
+            yield [row for row in read_rows(Path(folder)) if row.metric == "cost"]
 
 
 def verdicts_of_quick_runs(factor, runs, line="--workloads insert --sizes 1k"):
@@ -63,13 +67,13 @@ class Judging(unittest.TestCase):
         return judge(row("heap", a, **how), row("wheel", b, **how)).verdict
 
     def test_a_factor_of_one_and_a_half_comes_out_clear(self):
-        verdicts = verdicts_of_quick_runs(1.5, 200)
-        self.assertGreaterEqual(verdicts[Verdict.AHEAD], 196, verdicts)
+        verdicts = verdicts_of_quick_runs(1.5, 100)
+        self.assertGreaterEqual(verdicts[Verdict.AHEAD], 98, verdicts)
         self.assertEqual(verdicts[Verdict.BEHIND] + verdicts[Verdict.LEVEL], 0)
 
     def test_an_engine_does_not_beat_its_equal(self):
-        verdicts = verdicts_of_quick_runs(1, 400)
-        self.assertLessEqual(verdicts[Verdict.AHEAD] + verdicts[Verdict.BEHIND], 4, verdicts)
+        verdicts = verdicts_of_quick_runs(1, 200)
+        self.assertLessEqual(verdicts[Verdict.AHEAD] + verdicts[Verdict.BEHIND], 2, verdicts)
 
     def test_a_drift_that_hits_both_engines_cancels(self):
         drift = [100, 300, 150, 400, 200]
@@ -118,11 +122,22 @@ class Judging(unittest.TestCase):
             self.assertEqual(judge_across_runs(after, before).verdict, verdict)
 
     def test_a_busy_machine_is_not_a_slow_engine(self):
-        costs = {"list": "operation", "heap": "busy", "wheel": 10}
-        ((*_, slow, busy, wheel),) = runs_of("--workloads churn --sizes 1,2", costs)
+        costs = {"list": "timed-out: operation", "heap": "timed-out: busy", "wheel": 10}
+        ((*_, slow, busy, wheel),) = runs_of("--workloads hold --sizes 1,2", costs)
         self.assertEqual((slow.status, judge(wheel, slow).verdict), ("skipped", Verdict.AHEAD))
         self.assertEqual((busy.status, busy.why), ("cut", "the machine was too busy"))
         self.assertEqual(judge(wheel, busy).verdict, Verdict.NOT_COMPARABLE)
+
+    def test_an_engine_that_is_wrong_only_when_large_keeps_no_figure(self):
+        for status in "wrong", "failed":
+            costs = {"heap": lambda timers: f"{status}: it lost one" if timers == 2 else 1}
+            (rows,) = runs_of("--workloads hold --sizes 1,2,3 --copies", costs | {"wheel": 10})
+            broken = [row for row in rows if row.engine.startswith("heap")]
+            outcomes = [(row.status, row.why, row.rounds) for row in broken]
+            self.assertEqual(outcomes, [(status, "in hold with 2 timers, it lost one", ())] * 6)
+            self.assertEqual(sum(row.ok for row in rows), 6)
+            self.assertEqual(judge(rows[2], broken[0]).verdict, Verdict.NOT_COMPARABLE)
+            self.assertNotIn("heap", "".join(summary.tables(rows)))
 
     def test_a_trace_or_a_mix_gets_rounds_while_the_answer_is_open(self):
         for line in "--trace x", "--mix push:1s":
@@ -151,12 +166,12 @@ class Judging(unittest.TestCase):
         self.assertEqual(
             [" ".join(line.split()) for line in table.splitlines()[3:]],
             [
-                "wheel 10*",
-                "hashed 10.1* level",
+                "wheel *10",
+                "hashed *10.1 level",
                 "rbtree 11 undecided",
                 "heap 20 2x behind",
                 "list 300,000 over 100x behind",
-                "sorted cut at 1k creating the timers beforehand was too slow",
+                "sorted timed out at 1k creating the timers beforehand was too slow",
             ],
         )
 

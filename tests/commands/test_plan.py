@@ -4,16 +4,16 @@ import re
 import unittest
 
 from driver import text
-from driver.catalogue import WORKLOADS
+from driver.catalogue import REPLACED, WORKLOADS
 from driver.command import Problem
-from driver.engines import OUR_QUEUES, PEERS, RECIPES
-from driver.measure import request_for
+from driver.engines import CLASSES, OUR_QUEUES, PEERS, RECIPES
+from driver.harness import request_for
 from driver.metrics import metric
 from driver.options import parse_options
 from driver.plan import plan as make_plan
 from driver.results import read_rows
 from driver.workload import PRESETS
-from support import FORMAT_1, FORMAT_2, ROOT
+from support import FORMAT_1, FORMAT_2, FORMAT_3, ROOT
 
 SWEPT = [name for name in WORKLOADS if name != "trace"]
 
@@ -29,7 +29,7 @@ def each(line, *names):
 
 
 def engines_in(group):
-    return {entry.engine for entry in group.entries}
+    return {entry.label for entry in group.entries}
 
 
 class Options(unittest.TestCase):
@@ -55,30 +55,55 @@ class Options(unittest.TestCase):
             ("--active 2k", {(2000, 2000)}),
             ("--sockets 10,100 --active 0.5%,50", {(10, 1), (100, 1), (100, 50)}),
             ("--transport tcp", {(1000, 20)}),
+            ("--sockets 0", {(0, 0)}),
+            ("--sockets 0,50 --active 10%", {(0, 0), (50, 5)}),
         ):
             self.assertEqual(each(f"--workloads pass {options}", "sockets", "active"), loads)
-        self.assertEqual(each("--workloads served --sizes 1k --active 2%", "active"), {(20,)})
+        self.assertEqual(each("--workloads steady --sizes 1k --active 3%", "active"), {(30,)})
+        self.assertEqual(each("--workloads steady --sockets 0", "sockets", "active"), {(0, 20)})
 
     def test_a_timeout_alone_means_fixed(self):
         found = each("--workloads insert --timeout 1.5MIN", "distribution", "timeout_ns")
         self.assertEqual(found, {("fixed", 90 * 10**9)})
 
-    def test_tuning_is_the_workloads_own_unless_asked(self):
+    def test_the_build_that_ships_is_measured_unless_asked(self):
         def tunings(options):
-            group = plan(f"--engines heap,libev --sizes 1k {options}")[0][0]
-            return [entry[:2] for entry in group.entries]
+            group = plan(f"--engines heap,libev --sizes 1k --workloads insert {options}")[0][0]
+            return [(entry.label, entry.tuning) for entry in group.entries]
 
-        self.assertEqual(tunings("--workloads insert"), [("heap", "off"), ("libev", "")])
-        self.assertEqual(tunings("--workloads served"), [("heap", "on"), ("libev", "")])
+        self.assertEqual(tunings(""), [("heap", "on"), ("libev", "")])
         both = [("heap", "on"), ("heap", "off"), ("libev", "")]
-        self.assertEqual(tunings("--workloads served --tuning off,ON"), both)
+        self.assertEqual(tunings("--tuning off,ON"), both)
+
+    def test_each_way_of_calling_is_an_entry_for_the_harness(self):
+        def calls(line):
+            entries = request_for(plan(line)[0][0], seed=1, first_round=0)["engines"]
+            return [f"{entry['label']} {entry['calls']}" for entry in entries]
+
+        ways = ["heap owned", "heap start", "heap ids", "heap classic", "std-multimap owned"]
+        self.assertEqual(calls("--workloads steady --engines heap,std-multimap"), ways)
+        self.assertEqual(calls("--workloads capacity --engines heap"), ["heap classic"])
+        self.assertEqual(calls("--trace x --engines heap"), ["heap ids", "heap owned"])
+
+    def test_the_servers_take_connections_and_a_rate(self):
+        found = each("--connections 8 --sizes 1M", "workload", "sockets", "timers")
+        self.assertEqual(found, {("capacity", 8, 10**6)})
+        self.assertEqual(request_for(plan("--connections 8")[0][0], 1, 0)["connections"], 8)
+        self.assertEqual(each("--workloads server --rate 5k", "rate"), {(5000,)})
+
+    def test_a_workload_that_has_gone_names_a_replacement_that_runs(self):
+        for name in "served", "idle-timeout", "rpc", "churn", "Rearm":
+            with self.assertRaisesRegex(Problem, "has been replaced by") as refusal:
+                plan(f"--workloads insert,{name}")
+            replacement = re.search(r"by (.*) \(see", str(refusal.exception))[1]
+            self.assertEqual(each(replacement, "workload"), {("steady",)})
 
     def test_a_case_that_is_asked_for_gets_every_queue(self):
-        line = "--preset full --workloads served --sizes 1k --distributions mixed --active 5"
+        line = "--preset full --workloads steady --sizes 1k --distributions busy --active 5"
         self.assertIn("rbtree", engines_in(plan(line)[0][0]))
 
     def test_repetitions_and_seconds_are_exact(self):
-        groups = plan("--workloads insert,served --repetitions 4 --seconds 0.25")[0]
+        groups = plan("--workloads insert,steady --repetitions 4 --seconds 0.25")[0]
         self.assertEqual({entry.rounds for group in groups for entry in group.entries}, {4})
         self.assertEqual({(group.seconds, group.spare) for group in groups}, {(0.25, 0)})
 
@@ -90,24 +115,23 @@ class Options(unittest.TestCase):
     def test_what_cannot_be_honoured_is_named(self):
         for line, note in (
             (
-                "--workloads insert,churn --sockets 9",
-                "churn: left out, because it takes no --sockets",
+                "--workloads insert,life --sockets 9",
+                "life: left out, because it takes no --sockets",
             ),
             (
-                "--workloads insert,served --counts",
-                "served: left out, because it takes no --counts",
+                "--workloads insert,steady --counts",
+                "steady: left out, because it takes no --counts",
             ),
-            ("--timeout 1s", "steady, life: left out, because it takes no --timeout"),
+            ("--timeout 1s", "capacity, steady, life: left out, because it takes no --timeout"),
             ("--workloads life --distributions uniform,few", "life: it has no distribution few"),
             ("--workloads pass --sockets 9,99 --active 50", "--active 50 is more than --sockets 9"),
             ("--workloads memory --seconds 1", "--seconds does not apply"),
             ("--workloads life --sizes 1M --seconds 0.1", "1,000,000 timers need"),
             ("--workloads server --sizes 1k,1M", "up to 9000"),
             ("--workloads nearest --engines heap,libuv", "nearest: without libuv"),
-            ("--workloads churn --engines heap,libev-list", "churn: without libev-list, because"),
-            ("--workloads churn --sizes 1M", "churn: .*the slower engines run only if"),
+            ("--workloads life --engines heap,libev-list", "life: without libev-list, because"),
+            ("--workloads hold --sizes 1M", "hold: .*the slower engines run only if"),
             ("--mix push:60s --rate 100k", "steady: .* will take minutes"),
-            ("--workloads served", "served: .*run only if --engines"),
         ):
             with self.subTest(line):
                 self.assertRegex(plan(line)[1], note)
@@ -118,6 +142,7 @@ class Options(unittest.TestCase):
             ("--engines heap,tree", "'tree' is not one of list, sorted"),
             ("--workloads=", "'' is not one of"),
             ("--sizes 0", "'0' is not a whole number"),
+            ("--connections 0", "'0' is not a whole number"),
             ("--sizes 21M", "from 1 to 20000000"),
             ("--seed x", "'x' is not a whole number"),
             ("--active 101%", "up to 100%"),
@@ -127,12 +152,12 @@ class Options(unittest.TestCase):
             ("--repetitions 1001", "from 1 to 1000"),
             ("--transport udp", "not one of socketpair, tcp"),
             ("--workloads trace", "needs --trace"),
-            ("--trace x --sockets 5 --workloads churn", "takes no --sockets or --workloads"),
+            ("--trace x --sockets 5 --workloads life", "takes no --sockets or --workloads"),
             ("--counts --transport tcp", "takes no --transport"),
             ("--timeout 1s --distributions uniform", "the delay of fixed"),
-            ("--tuning on --engines libev", "our own queues"),
-            ("--workloads nearest --engines libev", "nothing to measure.*our own queues only"),
-            ("--workloads rpc --transport tcp", "nothing to measure.*takes no --transport"),
+            ("--tuning on --engines libev,std-multimap", "queues in C"),
+            ("--workloads nearest --engines libev", "nothing to measure.*the peers have no call"),
+            ("--workloads life --transport tcp", "nothing to measure.*takes no --transport"),
             ("--workloads server --sizes 10000", "nothing to measure.*up to 9000"),
         ):
             with self.subTest(line), self.assertRaisesRegex(Problem, cause):
@@ -149,29 +174,34 @@ class Presets(unittest.TestCase):
                     found = each(f"{line} --sizes 77 --distributions {asked}", "distribution")
                     self.assertEqual(found, {(asked,)})
 
-    def test_quick_has_the_four_operations_and_steady(self):
-        order = list(dict.fromkeys(group.setting.workload for group in plan("")[0]))
-        self.assertEqual(order, "insert delete nearest expire steady life memory".split())
-        self.assertIn(("steady", 100_000), each("", "workload", "timers"))
+    def test_quick_opens_with_capacity_and_has_the_list_against_its_rivals_at_every_size(self):
+        groups = plan("")[0]
+        order = list(dict.fromkeys(group.setting.workload for group in groups))
+        self.assertEqual(order, "capacity insert delete nearest expire steady life memory".split())
+        swept = [group for group in groups if group.setting.distribution == "replace"]
+        sizes = [group.setting.timers for group in swept]
+        self.assertEqual((sizes[0], sizes[-1]), (1, 10**6))
+        self.assertTrue(all(2.9 < b / a < 3.4 for a, b in zip(sizes, sizes[1:])))
+        for group in swept:
+            self.assertLessEqual({"list", "heap", "wheel", "libev"}, engines_in(group))
+            self.assertEqual(group.setting.sockets, 50)
+        self.assertEqual(engines_in(swept[0]), {*OUR_QUEUES, *PEERS})
 
-    def test_smoke_has_everything_and_full_all_that_steady_does_not_replace(self):
-        replaced = {"served", "idle-timeout", "churn", "rearm", "rpc"}
-        for preset, left_out in ("smoke", set()), ("full", replaced):
+    def test_steady_has_the_list_and_the_rivals_in_c_plus_plus(self):
+        self.assertLessEqual({"list", *CLASSES}, engines_in(plan("--workloads steady")[0][0]))
+
+    def test_smoke_and_full_have_everything(self):
+        for preset in "smoke", "full":
             groups = plan(f"--preset {preset}")[0]
-            self.assertEqual({group.setting.workload for group in groups}, {*SWEPT} - left_out)
+            self.assertEqual({group.setting.workload for group in groups}, {*SWEPT})
             self.assertTrue(any(group.counts for group in groups))
-        large = [group.setting.workload for group in groups if group.setting.timers == 10**6]
-        for name, cases in ("stall", len(WORKLOADS["stall"].distributions)), ("memory", 1):
-            self.assertEqual(large.count(name), cases)
 
     def test_full_has_rounds_enough_to_judge_the_contenders_and_the_tuning(self):
         groups = plan("--preset full --workloads steady")[0]
-        cases = each("--preset full --workloads steady", "timers", "distribution", "active")
-        self.assertEqual([len({*values}) for values in zip(*cases)], [4, 4, 2])
         for group in groups:
             self.assertLessEqual({"wheel", "libev"}, engines_in(group))
             self.assertGreaterEqual(min(entry.rounds for entry in group.entries), 3)
-        judged = {entry[:2] for entry in groups[2].entries if entry.rounds >= 5}
+        judged = {(it.label, it.tuning) for it in groups[2].entries if it.rounds >= 5}
         ours = {("heap", "on"), ("wheel", "on"), ("wheel", "off")}
         self.assertLessEqual(ours | {(name, "") for name in PEERS + RECIPES}, judged)
 
@@ -187,8 +217,9 @@ class Presets(unittest.TestCase):
         self.assertEqual(each("--counts", "metric", "sockets"), {("instructions", 0)})
 
     def test_every_distribution_and_metric_is_explained(self):
-        for row in read_rows(FORMAT_1) + read_rows(FORMAT_2):
-            self.assertTrue(WORKLOADS[row.workload].distributions[row.distribution])
+        for row in read_rows(FORMAT_1) + read_rows(FORMAT_2) + read_rows(FORMAT_3):
+            if row.workload not in REPLACED:
+                self.assertTrue(WORKLOADS[row.workload].distributions[row.distribution])
             self.assertTrue(metric(row.metric).meaning, row.metric)
 
     def test_only_the_catalogue_names_a_workload(self):
@@ -211,6 +242,21 @@ class Mix(unittest.TestCase):
             ],
             [["push", 6e10, 6e10, 0], ["deadline", 25e7, 25e7, 0.99], ["deadline", 5e6, 2e8, 0.9]],
         )
+
+    def test_the_time_of_the_answer_reaches_the_harness(self):
+        (group,) = plan("--mix deadline:1s:9%:200us-5ms,deadline:2s:9%:3ms,deadline:3s:9%")[0]
+        mix = request_for(group, seed=1, first_round=0)["mix"]
+        found = [(part.get("after_low_ns"), part.get("after_high_ns")) for part in mix]
+        self.assertEqual(found, [(2e5, 5e6), (3e6, 3e6), (None, None)])
+
+    def test_it_says_how_many_timers_wait(self):
+        for mix, timers in (
+            ("deadline:10s:100%", "250,000"),
+            ("deadline:10s:100%:2ms", "100"),
+            ("deadline:10s:90%:1ms-3ms", "50,090"),
+            ("push:1s,push:2s,deadline:1s-3s:0%", "100,128"),
+        ):
+            self.assertIn(f"about {timers} timers", plan(f"--sizes 64 --mix {mix}")[1])
 
     def test_a_recipe_runs_only_where_it_applies(self):
         for line, recipes in (
@@ -235,9 +281,11 @@ class Mix(unittest.TestCase):
             ("--mix deadline:1s:0.9", "'0.9' is not a share"),
             ("--mix deadline:1s:101%", "up to 100%"),
             ("--mix push:2h", "too long to age: 7,200 s at this rate is 360,000,000 timer calls"),
-            ("--mix deadline:60s:1% --rate 1M", "60,000,000 timers, and the limit"),
+            ("--mix deadline:60s:0% --rate 1M", "60,000,000 timers waiting, and the limit"),
+            ("--mix deadline:1s:9%:2s", "'2s' is not a time before the deadline of 1s"),
+            ("--mix deadline:1s:9%:", "'' is not a time"),
             ("--mix push:1s --distributions idle", "takes the place of --distributions"),
-            ("--mix push:1s --workloads churn", "nothing to measure.*takes no --mix"),
+            ("--mix push:1s --workloads life", "nothing to measure.*takes no --mix"),
             ("--mix push:1s --trace x", "takes no --mix"),
             ("--rate 0", "'0' is not a whole number"),
             ("--rate 50.000", "'50.000' is not a whole number"),

@@ -3,25 +3,27 @@
 import csv
 import io
 import re
+import tracemalloc
 import unittest
 
 from driver.command import Problem
-from driver.results import comparable, read_rows, write_rows
+from driver.results import read_rows, write_rows
 from driver.text import figure, number
-from support import FORMAT_1, FORMAT_2, CommandTest, rows_in
+from support import FORMAT_1, FORMAT_2, FORMAT_3, HEADER, CommandTest, rows_in
 
 CLEAN = """\
 workload,engine,timers,sockets,distribution,metric,unit,median,low,high,repetitions,status,\
-active,resolution_ns,transport,timeout_ns,tuning,samples,reason,rounds,mix,rate,limit_s
+active,resolution_ns,transport,timeout_ns,tuning,samples,reason,rounds,mix,rate,limit_s,kind,cause
 insert,heap,1000,500,fixed,cost,ns,41.25,40.125,43.5,3,ok,20,1000000,tcp,30000000000,off,12000,,\
-41.25 40.125 43.5,,0,3
+41.25 40.125 43.5,,0,3,queue,
 insert,heap,1000,500,fixed,cost,ns,1021.5,1021.5,1021.5,1,ok,20,1000000,tcp,30000000000,on,99,,\
-1021.5,,0,3
-delete,list,1000000,500,uniform,cost,ns,,,,0,cut,20,1000000,socketpair,0,off,0,set-up,,,0,18
+1021.5,,0,3,queue,
+delete,list,1000000,500,uniform,cost,ns,,,,0,cut,20,1000000,socketpair,0,off,0,set-up,,,0,18,queue,
 lateness,libuv,16,0,whole-ms,lateness_p50,us,-412.5,-1500.25,-300,3,ok,0,1000000,,0,,0,,\
--412.5 -1500.25 -300,,0,3
+-412.5 -1500.25 -300,,0,3,peer,
 steady,wheel,9,0,mix,cost,ns,13.54996,13.54996,13.54996,1,ok,20,1000000,,0,on,0,,13.54996,\
-"push:60s,deadline:1s:9%",100000,99
+"push:60s,deadline:1s:9%",100000,99,queue,
+hold,"'=A1, <b>-copy",9,0,biased,cost,ns,,,,0,wrong,0,1000000,,0,,0,,,,0,3,class,It lost a timer
 """
 
 
@@ -47,40 +49,38 @@ class Results(CommandTest):
     def read(self, text):
         return read_rows(self.results(header=text))
 
-    def test_format_3_is_read_and_written_whole(self):
-        untuned, tuned, cut, _, mix = rows = self.read(CLEAN)
+    def test_format_4_is_read_and_written_whole(self):
+        untuned, tuned, cut, _, mix, wrong = rows = self.read(CLEAN)
         self.assertEqual(untuned.rounds, (41.25, 40.125, 43.5))
         self.assertEqual((untuned.transport, untuned.timeout_ns), ("tcp", 30 * 10**9))
-        self.assertEqual((untuned.name, tuned.name), ("heap", "heap (tuned)"))
+        self.assertEqual((untuned.name, tuned.name), ("heap (untuned)", "heap"))
         self.assertRegex(cut.why, "creating the timers.* 18 s")
         self.assertEqual((mix.mix, mix.rate), ("push:60s,deadline:1s:9%", 100_000))
-        self.assertFalse(any(row.old_method for row in rows))
+        self.assertEqual((wrong.engine, wrong.kind), ("=A1, <b>-copy", "class"))
+        self.assertEqual((wrong.why, wrong.too_slow, wrong.format), ("It lost a timer", False, 4))
         write_rows(self.scratch, rows)
         self.assertEqual((self.scratch / "results.csv").read_text(), CLEAN)
 
-    def test_format_1_is_read_whole(self):
+    def test_earlier_formats_are_read_whole(self):
+        for format, folder in enumerate([FORMAT_1, FORMAT_2, FORMAT_3], 1):
+            write_rows(self.scratch, rows := read_rows(folder))
+            self.assertEqual({row.format for row in rows}, {format})
+            self.assertLessEqual({"churn", "rearm", "rpc"}, {row.workload for row in rows})
+            self.assertEqual(len(rows), len(rows_in(folder)))
+            for stored, again in zip(rows_in(folder), rows_in(self.scratch)):
+                if stored["workload"] == "server":
+                    stored["rate"] = "20000"  # it was fixed, and not stored
+                self.assertEqual(stored, {name: again[name] for name in stored})
+                self.assertEqual(again["kind"] == "queue", not stored["engine"].startswith("lib"))
+
+    def test_format_1_gets_the_conditions_that_it_left_unsaid(self):
         rows = read_rows(FORMAT_1)
-        self.assertEqual(len(rows) + 1, len((FORMAT_1 / "results.csv").read_text().splitlines()))
-        changed = {row.workload for row in rows if row.old_method}
-        self.assertLessEqual({"insert", "delete", "nearest", "hold", "stall"}, changed)
-        self.assertFalse(comparable(rows[0], self.read(CLEAN)[0]))
         fixed = next(row for row in rows if (row.workload, row.distribution) == ("insert", "fixed"))
         self.assertEqual((fixed.transport, fixed.timeout_ns), ("socketpair", 60 * 10**9))
 
-    def test_format_2_is_read_whole_and_is_of_its_own_method(self):
-        rows = read_rows(FORMAT_2)
-        self.assertEqual(len(rows), len(rows_in(FORMAT_2)))
-        for row, cells in zip(rows, rows_in(FORMAT_2)):
-            self.assertEqual((row.engine, row.tuning), (cells["engine"], cells["tuning"]))
-            self.assertEqual(row.rounds, tuple(map(float, cells["rounds"].split())))
-        unchanged = {row.workload for row in rows if not row.old_method}
-        self.assertEqual(unchanged, {"life", "pass", "memory", "lateness", "server"})
-        inserts = read_rows(FORMAT_1)[0], rows[0], self.read(CLEAN)[0]
-        self.assertEqual([comparable(rows[0], other) for other in inserts], [False, True, False])
-
     def test_a_figure_is_rounded_once(self):
         write_rows(self.scratch, self.read(CLEAN))
-        self.assertEqual(figure(read_rows(self.scratch)[-1]), "13.5")
+        self.assertEqual(figure(read_rows(self.scratch)[-2]), "13.5")
         shown = [number(value) for value in (13.547, 0.0186, 99.96, 1234.5001, -1e-9)]
         self.assertEqual(shown, ["13.5", "0.0186", "100", "1,235", "0"])
 
@@ -118,6 +118,18 @@ class Results(CommandTest):
         ):
             with self.subTest(cause), self.assertRaisesRegex(Problem, cause):
                 self.read(text)
+
+    def test_a_large_file_with_a_bad_second_line_is_refused_at_that_line(self):
+        folder = self.results("x\n" * 8_000_000)
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        with self.assertRaisesRegex(Problem, "line 2: "):
+            read_rows(folder)
+        self.assertLess(tracemalloc.get_traced_memory()[1], 100 << 20)
+
+    def test_any_workload_is_read(self):
+        (row,) = self.read(f"{HEADER}\nmine,heap,1,0,odd,cost,ns,2,1,3,3,ok")
+        self.assertEqual(row.setting.without_size()[:3], ("mine", "cost", "odd"))
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ import unittest
 from driver.build import build, build_harness
 from support import ROOT, CommandTest, rows_in
 
-BRIEF = "--preset=smoke", "--workloads=churn", "--sizes=10"
-ENDLESS = "--workloads=churn", "--engines=heap", "--repetitions=1", "--seconds=0.1"
+BRIEF = "--preset=smoke", "--engines=heap", "--workloads=hold", "--sizes=10", "--sockets=0"
+ENDLESS = "--workloads=hold", "--engines=heap", "--repetitions=1", "--seconds=0.1"
 ENDLESS += ("--sizes=" + ",".join(map(str, range(1, 200))),)
 
 
@@ -66,7 +66,14 @@ class Surroundings(CommandTest):
             "AE_BENCH_ROWS": "absent",
         }
         self.succeeds(
-            *("bench/run", *BRIEF, "--engines=heap,wheel,libevent", "--out", self.out),
+            *(
+                "bench/run",
+                *BRIEF,
+                "--workloads=insert",
+                "--engines=heap,wheel,libevent",
+                "--out",
+                self.out,
+            ),
             env=os.environ | variables,
             preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
         )
@@ -79,13 +86,13 @@ class Surroundings(CommandTest):
         self.refuses("descriptors, but the limit is 300", "bench/run", preexec_fn=few)
 
     def test_too_little_memory_is_named_and_the_rest_is_drawn(self):
-        arguments = *BRIEF, "--sizes=1k,20M", "--engines=heap,libev", "--out", self.out
+        arguments = *BRIEF, "--sizes=1k,20M", "--engines=heap,wheel", "--out", self.out
         little = limit(resource.RLIMIT_AS, 500_000 << 10)
         output = self.succeeds("bench/run", *arguments, preexec_fn=little)
         self.assertRegex(output, "heap .* at 20M there was not enough memory")
         found = {(row["timers"], row["status"], row["reason"]) for row in rows_in(self.out)}
         self.assertEqual(found, {("1000", "ok", ""), ("20000000", "cut", "memory")})
-        self.assertTrue((self.out / "plots" / "churn.svg").exists())
+        self.assertTrue((self.out / "plots" / "hold.svg").exists())
 
     def test_a_folder_that_cannot_be_made(self):
         (self.scratch / "file").touch()
@@ -125,7 +132,7 @@ class Surroundings(CommandTest):
         os.killpg(run.pid, signal.SIGHUP)  # as the shell passes it on
         self.check_that_it_kept_and_drew(run)
 
-    def test_a_harness_that_dies_cuts_nothing_and_loses_nothing(self):
+    def test_a_harness_that_dies_loses_nothing(self):
         run = self.start(*ENDLESS, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
         self.wait_for(run, lambda: rows_in(self.out))
         while not any(map(children_of, harnesses := children_of(run.pid))):
@@ -134,8 +141,8 @@ class Surroundings(CommandTest):
         self.assertEqual(run.communicate()[1], "bench/run: the harness ended with Killed\n")
         self.check_that_it_kept_and_drew(run, status=2)
 
-    def test_a_pause_of_the_machine_cuts_nothing(self):
-        arguments = "--engines=wheel", "--workloads=rpc", "--distributions=fast", "--sizes=100"
+    def test_a_pause_of_the_machine_times_nothing_out(self):
+        arguments = "--engines=wheel", "--workloads=steady", "--distributions=idle", "--sizes=100"
         run = self.start(*arguments, "--seconds=0.3", "--repetitions=3", stdout=subprocess.DEVNULL)
         self.wait_for(run, lambda: any(map(children_of, children_of(run.pid))))
         os.killpg(run.pid, signal.SIGSTOP)

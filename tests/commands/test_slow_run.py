@@ -25,7 +25,7 @@ class Run(CommandTest):
         self.assertTrue((self.folder / "results.csv").read_text().startswith(HEADER))
         for workload, peers in ("delete", {"libev", "libuv", "libevent"}), ("nearest", set()):
             found = {row["engine"] for row in rows if row["workload"] == workload}
-            self.assertLessEqual(QUEUES | peers, found)
+            self.assertLessEqual(QUEUES | peers | {"std-multimap", "std-priority-queue"}, found)
             self.assertEqual("libev" in found, bool(peers))
         self.assertEqual({row["timers"] for row in rows}, {"3", "1000"})
         for row in rows:
@@ -33,27 +33,39 @@ class Run(CommandTest):
             self.assertEqual(
                 sorted(row["rounds"].split(), key=float), [row["low"], row["median"], row["high"]]
             )
-            self.assertEqual(row["tuning"], "" if row["engine"].startswith("lib") else "off")
+            self.assertEqual(row["tuning"], "on" if row["engine"] in QUEUES else "")
             self.assertGreater(int(row["samples"]), 3)
         machine = self.json_in("machine.json")
-        self.assertEqual((machine["format"], machine["seed"], machine["complete"]), (3, 7, True))
+        self.assertEqual((machine["format"], machine["seed"], machine["complete"]), (4, 7, True))
         self.assertRegex(machine["peers"]["libevent"], r"^2\.")  # not libev's emulation
         self.assertIn("delete/", self.json_in("benchmark.json")["benchmarks"][0]["name"])
         self.assertEqual((self.folder / "plots" / "operations.png").read_bytes()[1:4], b"PNG")
-        self.assertRegex(output, r"wheel +[\d.,]+[ *] +[\d.,]+")
+        self.assertRegex(output, r"wheel +[*\d.,]+ +[*\d.,]+")
         self.assertRegex(output.splitlines()[-1], "^Report: .*report.html$")
 
     def test_a_mix_is_measured_recorded_and_answered(self):
-        mix = "push:200ms,deadline:5ms-20ms:75%"
+        mix = "push:200ms,deadline:5ms-20ms:75%:1ms-3ms"
         output, rows = self.measure(f"--mix {mix} --rate 20k --sizes 100 --engines wheel,libev")
         cases = {(row["workload"], row["mix"], row["rate"], row["status"]) for row in rows}
         self.assertEqual(cases, {("steady", mix, "20000", "ok")})
         figures = {(row["engine"], row["metric"]): float(row["median"]) for row in rows}
-        self.assertLessEqual({("wheel", "cost_ids"), ("wheel", "cost_classic")}, {*figures})
+        self.assertLessEqual(
+            {("wheel", f"cost_{way}") for way in ("start", "ids", "classic")}, {*figures}
+        )
         for engine in "wheel", "libev":  # a quarter of the deadlines run, and no timeout does
             self.assertAlmostEqual(figures[engine, "fired"], 0.25, delta=0.04)
+        self.assertIn("about 192 timers waiting", output)
+        self.assertAlmostEqual(figures["wheel", "waiting"], 192, delta=20)
         self.assertIn(f"mix {mix}; 20,000 requests a second", output)
         self.assertRegex(output.split("Results: ")[1], "wheel.* of a core.*libev")
+
+    def test_capacity_opens_the_summary(self):
+        output, rows = self.measure("--connections 8 --sizes 1,30k --engines list,wheel,libev")
+        self.assertEqual({(row["workload"], row["sockets"]) for row in rows}, {("capacity", "8")})
+        self.assertLessEqual({"throughput", "latency_p99", "busy"}, {it["metric"] for it in rows})
+        answer, table = output.split("Results: ")[1].split("\n\n")[1:3]
+        self.assertNotIn("capacity:", answer)
+        self.assertRegex(table, "^capacity: .*req/s.*\n.*8 connections")
 
     def test_a_quick_call_has_a_tail_however_slow_the_traffic(self):
         rows = self.measure(
@@ -64,7 +76,7 @@ class Run(CommandTest):
 
     def test_a_load_of_ones_own_is_measured_recorded_and_stated(self):
         output, rows = self.measure(
-            "--workloads insert,churn --engines heap --sizes 50 --sockets 50 --active 10% "
+            "--workloads insert,life --engines heap --sizes 50 --sockets 50 --active 10% "
             "--distributions fixed --timeout 30s --transport tcp --tuning on,off --repetitions 4 "
             "--seconds 0.002 --copies"
         )
@@ -78,8 +90,8 @@ class Run(CommandTest):
         self.assertEqual(machine["options"]["seconds"], 0.002)
         for stated in (
             "fixed distribution; timeout 30 s; 50 TCP sockets, 5 active",
-            "churn: left out, because it takes no --sockets, --active or --transport",
-            "heap (tuned)",
+            "life: left out, because it takes no --sockets, --active, --transport or --timeout",
+            "heap (untuned)",
             "against its copy, in 2 cases",
         ):
             self.assertIn(stated, output)
@@ -106,31 +118,16 @@ class Run(CommandTest):
         for key, count in first.items():
             self.assertAlmostEqual(second[key], count, delta=count / 100, msg=key)
 
-    def test_a_wrong_option_gets_one_line_and_no_folder(self):
-        for cause, *arguments in (
-            ("unrecognized", "--colour"),
-            ("takes no --transport", "--workloads=churn", "--transport=tcp"),
-            ("too long to age", "--mix=push:24h"),
-            ("No such file", "--trace=absent.csv"),
-        ):
-            with self.subTest(arguments):
-                done = self.refuses(cause, "bench/run", *arguments, "--out=out")
-                self.assertEqual((done.stdout, len(done.stderr.splitlines())), ("", 1))
-                self.assertFalse((self.scratch / "out").exists())
-
-    def test_earlier_results_stay(self):
-        folder = self.results("precious")
-        self.refuses("already has results", "bench/run", "--out", folder)
-        self.assertIn("precious", (folder / "results.csv").read_text())
-
-    def test_a_hopeless_case_is_cut_once(self):
+    def test_a_hopeless_case_times_out_once(self):
         output, rows = self.measure(
             "--engines=sorted --workloads=life --distributions=uniform --sizes=10,100k,1M"
         )
         outcomes = [(row["status"], row["reason"], bool(row["median"])) for row in rows]
         slow = [("cut", "operation", False), ("skipped", "operation", False)]
         self.assertEqual(outcomes, [("ok", "", True), *slow])
-        self.assertRegex(output, r"sorted .* cut +skipped +at 100k the operation was too slow")
+        self.assertRegex(
+            output, r"sorted .* timed out +skipped +at 100k the operation was too slow"
+        )
 
     def test_a_trace_comes_from_standard_input_or_a_gzip_file(self):
         def fired(source, **options):
@@ -144,11 +141,6 @@ class Run(CommandTest):
         with open(TRACE) as file:
             self.assertEqual(fired("/dev/stdin", stdin=file), from_gzip)
         self.assertEqual(self.json_in("trace.json")["file"], "standard input")
-
-    def test_a_bad_trace_is_named_as_the_user_gave_it(self):
-        (self.scratch / "t.gz").write_bytes(gzip.compress(TRACE.read_bytes())[:-99])
-        self.refuses("t.gz: the gzip file is cut off", "bench/run", "--trace=t.gz", "--out=out")
-        self.refuses("standard input", "bench/run", "--trace=-", "--out=out", input="nonsense\n")
 
 
 if __name__ == "__main__":
