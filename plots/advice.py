@@ -94,12 +94,9 @@ def compared(run: Run, engine: str, queue: str, evidence: Evidence) -> Iterator[
     for name, settings in evidence.items():
         if ratios := slowness(run, engine, queue, settings):
             ratio = statistics.geometric_mean(ratios)
-            how = (
-                f"{words.times(ratio)} as slow"
-                if ratio > 1
-                else f"{words.times(1 / ratio)} as fast"
-            )
-            how = how if max(ratio, 1 / ratio) > AHEAD_RATIO else "about as fast"
+            gap = max(ratio, 1 / ratio)
+            how = f"{words.times(gap)} as {'slow' if ratio > 1 else 'fast'}"
+            how = how if gap > AHEAD_RATIO else "about as fast"
             own = "on your mix" if settings[0].mix else "on your trace"
             place = own if is_own(settings[0]) else WHOLE_PROGRAMS.get(name, f"on {name}")
             parts.append(f"{how} {place}")
@@ -108,7 +105,7 @@ def compared(run: Run, engine: str, queue: str, evidence: Evidence) -> Iterator[
             is_clear |= len(pair) == 2 and beats(*pair)
     doubt = "" if is_clear else ", but the rounds show no clear difference"
     if parts:
-        yield f"Against {queue}, {engine} is {text.listed(parts)}{doubt}."
+        yield f"Compared with {queue}, {engine} is {text.listed(parts)}{doubt}."
 
 
 def shares_of_a_core(run: Run, at: Setting) -> Iterator[str]:
@@ -119,7 +116,7 @@ def shares_of_a_core(run: Run, at: Setting) -> Iterator[str]:
     if shares:
         load = f"At {rate:,} requests a second on {words.size(at)}" if at.mix else "At its own pace"
         each = ", ".join(f"{it} {text.number(100 * share)}%" for it, share in shares.items())
-        yield f"{load}, with {WORKLOADS[at.workload].label} calls, the share of a core is: {each}."
+        yield f"{load}, the timers' share of a core is: {each}."
         if all(shares.get(it, 1) < NEGLIGIBLE for it in run.queues(at)):
             yield f"No queue takes {NEGLIGIBLE:.0%} of a core, so any will do."
 
@@ -138,11 +135,13 @@ def advise(run: Run, figures: Sequence[Figure]) -> Advice:
     if not (evidence := evidence_in(figures)):
         return Advice("This run has no timing of a queue, so it recommends none.")
     order = standings(run, evidence)
-    queue, reasons = order[0], ["It is the fastest of the queues, on average."]
+    queue, lead = order[0], "it is the fastest queue"
     lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)
     if DEFAULT_QUEUE in order[1:] and 1 <= lag <= AHEAD_RATIO:
-        queue = DEFAULT_QUEUE
-        reasons = [f"On average, no other queue is over {AHEAD_RATIO - 1:.0%} faster."]
+        queue, lead = DEFAULT_QUEUE, f"it is within {AHEAD_RATIO - 1:.0%} of the fastest queue"
+    if any(mean_slowness(run, order[0], name, evidence) > 1 for name in order):
+        lead += " that ran at the largest sizes"
+    reasons = [f"On average, {lead}."]
 
     last = next(iter(evidence.values()))[-1]
     verdict = how_to_use(queue)
@@ -159,6 +158,6 @@ def advise(run: Run, figures: Sequence[Figure]) -> Advice:
         reasons += compared(run, engine, queue, evidence) if engine != queue else []
     if is_own(last):
         reasons += shares_of_a_core(run, last)
-    if queue in WORST_CASES:
-        reasons.append(f"Mind its worst case, which this run may lack: {WORST_CASES[queue]}.")
+    if worst := WORST_CASES.get(queue.partition(":")[0]):
+        reasons.append(f"Mind its worst case, which this run may lack: {worst}.")
     return Advice(verdict, queue, reasons, list(evidence))

@@ -12,7 +12,7 @@ from driver.results import COLUMNS, Row
 from figure import Axis, Figure, Panel, Series
 from looks import Look
 
-WIDEST_LINEAR_RANGE = 10  # past this ratio, the small values would lie on top of one another
+WIDEST_LINEAR_RANGE = 15  # past this ratio, the small values would lie on top of one another
 
 
 class Line(NamedTuple):
@@ -135,14 +135,11 @@ def panel_of(title: str, lines: list[Line], alike: list[Row], across: Optional[A
 
 def gaps(charts: Charts, across: Across) -> str:
     """Says why a curve lacks points."""
-    found = []
-    for title, lines in charts.items():
-        where = f" in {title.partition(':')[0]}" if len(charts) > 1 else ""
-        for line in lines:
-            if row := next((row for row in line.rows if not row.ok), None):
-                found.append(f"{line.name} at {across.name(row)}{where} ({words.figure(row)})")
-    said = f"No figure for {text.listed(found)}." if found else ""
-    if any(len({len(line.rows) for line in lines}) > 1 for lines in charts.values()):
+    lines = [line for own in charts.values() for line in own]
+    missing = ((line, next((it for it in line.rows if not it.ok), None)) for line in lines)
+    found = [f"{line.name} at {across.name(it)} ({words.figure(it)})" for line, it in missing if it]
+    said = f"No figure for {text.listed([*dict.fromkeys(found)])}." if found else ""
+    if any(len({len(line.rows) for line in own}) > 1 for own in charts.values()):
         said += " A line has no point where it was not measured."
     return said
 

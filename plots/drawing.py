@@ -1,6 +1,6 @@
 """From a figure to a gnuplot script that stands alone, and its files.
 
-The parts are stacked here. Within a part, gnuplot lays out the tics, the margins and the key.
+The parts are stacked here. Within a part, gnuplot lays out the tics, margins and key entries.
 """
 
 import csv
@@ -10,7 +10,7 @@ import re
 import subprocess
 import textwrap
 from pathlib import Path
-from typing import NamedTuple, Sequence
+from typing import NamedTuple, Optional, Sequence
 
 import jinja2
 
@@ -21,7 +21,7 @@ from words import printable
 
 FORMATS = ("svg", "png", "pdf")
 PIXELS_PER_INCH = 120  # of a PDF, which makes its text 8 points high
-FONT, LINE = 13, 18  # in pixels
+FONT, LINE, KEY_SAMPLE = 13, 19, 48  # in pixels
 LETTER = 0.58 * FONT  # the width of an average letter
 NARROWEST_PANEL, ONE_COLUMN, TWO_COLUMNS = 380, 560, 960
 CURVES_HEIGHT, DOT_HEIGHT = 350, 22
@@ -42,8 +42,8 @@ class Part(NamedTuple):
     top: float
     width: float
     height: float
-    lines: Sequence[str] = ()  # its text, or a panel's title
-    panel: Panel = None  # type: ignore[assignment]
+    lines: Sequence[str] = ()  # its text, the names in a key, or a panel's title
+    panel: Optional[Panel] = None
 
 
 def wrapped(words: str, width: float) -> list[str]:
@@ -74,10 +74,15 @@ class Layout:
             self.height += LINE * len(lines) + 8
 
     def add_key(self) -> None:
-        columns = max(1, self.width // (LETTER * (max(map(len, self.figure.key)) + 7)))
-        self.key_rows = math.ceil(len(self.figure.key) / columns)
-        self.parts.append(Part("key", 0, self.height, self.width, LINE * self.key_rows + 8))
-        self.height += LINE * self.key_rows + 8
+        """A column at a time, since gnuplot's own columns are too wide for a phone."""
+        names = [*self.figure.key]
+        step = LETTER * max(map(len, names)) + KEY_SAMPLE
+        rows = math.ceil(len(names) / max(1, self.width // step))
+        self.height += 6
+        for column, first in enumerate(range(0, len(names), rows)):
+            own = names[first : first + rows]
+            self.parts.append(Part("key", column * step, self.height, step, LINE * rows, own))
+        self.height += LINE * rows
 
     def add_row(self, panels: Sequence[Panel], width: float) -> None:
         titles = [wrapped(panel.title, width - 80) for panel in panels]

@@ -1,29 +1,24 @@
 """Which figures a run gets, and which lines they have."""
 
-from typing import Iterator, Optional, Sequence
+from typing import Iterator, Sequence
 
 import capacity
 import words
-from charts import Across, Charts, Line, figure_of
+from charts import Across, Charts, Line, figure_of, rows_of
 from driver import text
 from driver.catalogue import WORKLOADS
 from driver.command import Problem
 from driver.engines import in_engine_order
-from driver.metrics import COUNT_METRICS, METRICS, metric
+from driver.metrics import COUNT_METRICS, metric
 from driver.ranking import group_by, headline
 from driver.results import Setting
 from figure import Figure
 from looks import BUILT_IN, DASHES, DOTTED, spare_looks
-from runs import Run, Sweep, over_sizes, widest, without
+from runs import Run, Sweep, over_resolutions, over_sizes
 from traces import trace_figures
 
 MOST_FIGURES = 1000  # a full run has under 200
 OPERATIONS = "operations"  # the name of the figure of the four operations, and of its section
-SIDE_SWEEPS = {  # by the field that varies: the end of the figure's name, and the axis's label
-    "sockets": ("sockets", "sockets registered"),
-    "active": ("active", "sockets active in each pass"),
-    "resolution_ns": ("resolution", "resolution"),
-}
 
 
 def first_of(panels: dict[str, Sweep]) -> Setting:
@@ -63,34 +58,34 @@ class Gallery:
         return sorted(lines, key=lambda it: (self.engines.index(it.rows[0].engine), it.name))
 
     def by_size(self, name: str, title: str, charts: Charts) -> Figure:
-        rows = [row for lines in charts.values() for line in lines for row in line.rows]
-        varies = any(
-            len({row.timers for it in own for row in it.rows}) > 1 for own in charts.values()
-        )
-        across = Across(WORKLOADS[rows[0].workload].size, "timers") if varies else None
+        sizes = ({row.timers for row in rows_of(lines)} for lines in charts.values())
+        label = WORKLOADS[next(iter(charts.values()))[0].rows[0].workload].size
+        across = Across(label, "timers") if max(map(len, sizes)) > 1 else None
         return figure_of(name, title, charts, across)
 
-    def side_sweep(self, sweep: Sweep, field: str, usual: Setting) -> Figure:
-        ending, label = SIDE_SWEEPS[field]
-        show = text.duration if field == "resolution_ns" else text.count
-        across = Across(
-            label, field, {getattr(at, field): show(getattr(at, field)) for at in sweep}
-        )
-        charts = {}
-        for name in (usual.metric, "cpu"):  # a finer resolution is paid for in CPU time
+    def by_resolution(self, sweep: Sweep) -> Figure:
+        """A finer resolution is paid for in CPU time, so that stands beside it."""
+        first, charts = sweep[0], {}
+        for name in (first.metric, "cpu"):
             if lines := self.lines([at._replace(metric=name) for at in sweep]):
                 charts[words.label(name)] = lines
-        title = f"{words.title(usual)}, by {label}"
-        return figure_of(f"{usual.workload} {ending}", title, charts, across)
+        names = {at.resolution_ns: text.duration(at.resolution_ns) for at in sweep}
+        across = Across("resolution", "resolution_ns", names)
+        title = f"{words.title(first)}, by resolution"
+        return figure_of(f"{first.workload} resolution", title, charts, across)
 
-    def cases(self, usual: Sweep, aside: set[Setting]) -> list[dict[str, Sweep]]:
+    def cases(self, usual: Sweep, aside: Sequence[Setting] = ()) -> list[dict[str, Sweep]]:
         """The panels of each figure of a metric, by their titles. The usual sweep comes first."""
         rows = self.by_workload[usual[0].workload]
         settings = dict.fromkeys(row.setting for row in rows if row.metric == usual[0].metric)
         groups: dict[object, dict[str, Sweep]] = {}
         for sweep in sorted(over_sizes(settings), key=lambda sweep: sweep != usual):
             if sweep == usual or len(sweep) > 1 or sweep[0] not in aside:
-                key = without(sweep[0].without_size(), "distribution"), len(sweep) > 1
+                # A distribution brings its timeout with it.
+                key = (
+                    sweep[0].without_size()._replace(distribution="", timeout_ns=0),
+                    len(sweep) > 1,
+                )
                 title = words.case_title(sweep[0])
                 if title in groups.get(key, {}):  # the same distribution, with another timeout
                     title += f" ({text.duration(sweep[0].timeout_ns)})"
@@ -101,14 +96,8 @@ class Gallery:
         """Every setting is in some figure."""
         first = usual[0]
         rows = self.by_workload[first.workload]
-        settings = {row.setting for row in rows if row.metric == first.metric}
-        lone = {sweep[0] for sweep in over_sizes(settings) if len(sweep) == 1}
-        sides = {}
-        for field in SIDE_SWEEPS:
-            sweep = widest((it for it in settings if it.transport or field != "active"), field)
-            if lone.intersection(sweep):
-                sides[field] = sweep
-        main, *others = self.cases(usual, {at for sweep in sides.values() for at in sweep})
+        resolutions = over_resolutions({row.setting for row in rows if row.metric == first.metric})
+        main, *others = self.cases(usual, resolutions)
         yield self.of_cases(first.workload, main)
         yield from self.calls(main)
         for panels in others:
@@ -117,7 +106,8 @@ class Gallery:
             figure = self.of_cases(name + " distributions" * (name == first.workload), panels)
             figure.title += f" ({', '.join(words.unusual(start, first)) or 'other distributions'})"
             yield figure
-        yield from (self.side_sweep(sweep, field, first) for field, sweep in sides.items())
+        if resolutions:
+            yield self.by_resolution(resolutions)
 
     def of_cases(self, name: str, panels: dict[str, Sweep]) -> Figure:
         charts = {title: self.lines(sweep) for title, sweep in panels.items()}
@@ -145,18 +135,6 @@ class Gallery:
             figure.note += "".join(terms.values())
             yield figure
 
-    def tail(self, usual: Sweep) -> Optional[Figure]:
-        """At the largest size at which the most engines had the samples for their percentiles."""
-        names = [name for name, it in METRICS.items() if it.percentile]
-        tails = [self.lines([at._replace(metric=name) for name in names]) for at in reversed(usual)]
-        tails = [[line for line in lines if len(line.rows) > 1] for lines in tails]
-        if not (lines := max(tails, key=len)):
-            return None
-        measured = {row.metric for line in lines for row in line.rows}
-        ranks = {name: metric(name).percentile for name in names if name in measured}
-        name, across = usual[0].workload, Across("percentile", "metric", ranks)
-        return figure_of(f"{name} tail", f"{name}: by percentile", {"": lines}, across)
-
     def of_workload(self, name: str) -> Iterator[Figure]:
         workload = WORKLOADS[name]
         measured = dict.fromkeys(row.metric for row in self.by_workload[name])
@@ -173,9 +151,7 @@ class Gallery:
             is_wanted = other == "latency_p99" or kind.plotted and not is_detail
             if is_wanted or self.everything and kind.percentile in ("", "99th"):
                 ending = words.stem(usual[0]._replace(metric=other), usual[0])
-                yield self.of_cases(ending, self.cases(sweep, set())[0])
-        if self.everything and (tail := self.tail(usual)):
-            yield tail
+                yield self.of_cases(ending, self.cases(sweep)[0])
         if workload.replay and len(self.runs) == 1:
             yield from trace_figures(self.runs[0].trace)
 
@@ -184,7 +160,7 @@ class Gallery:
             sweeps = [self.usual(it, name) for it in WORKLOADS if WORKLOADS[it].panel]
             titles = (words.title(it[0]._replace(metric="cost")) for it in sweeps if it)
             if charts := dict(zip(titles, map(self.lines, filter(None, sweeps)))):
-                title = f"One operation on a timer queue: {words.label(name)}"
+                title = f"What one operation costs: {words.label(name)}"
                 ending = name.removeprefix("cost")
                 figure = self.by_size(f"{OPERATIONS} {ending}", title, charts)
                 figure.leads = name == "cost"

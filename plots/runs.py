@@ -72,19 +72,12 @@ def over_sizes(settings: Iterable[Setting]) -> list[Sweep]:
     return [sorted(sweep, key=lambda setting: setting.timers) for sweep in found.values()]
 
 
-def without(setting: Setting, field: str) -> tuple[object, ...]:
-    """All else about it. A distribution brings its timeout with it."""
-    ignored = {field, "timeout_ns"} if field == "distribution" else {field}
-    return tuple(value for name, value in setting._asdict().items() if name not in ignored)
-
-
-def widest(settings: Iterable[Setting], field: str) -> Sweep:
-    """The most settings that differ in `field` alone, at the largest size. Empty if no two do."""
-    found: dict[object, Sweep] = {}
+def over_resolutions(settings: Iterable[Setting]) -> Sweep:
+    """The most settings that differ in their resolution alone. Empty if no two do."""
+    found: dict[Setting, Sweep] = {}
     for setting in sorted(settings):
-        found.setdefault(without(setting, field), []).append(setting)
-    sweeps = (sweep for sweep in found.values() if len(sweep) > 1)
-    return max(sweeps, key=lambda sweep: (len(sweep), sweep[0].timers), default=[])
+        found.setdefault(setting._replace(resolution_ns=0), []).append(setting)
+    return max((sweep for sweep in found.values() if len(sweep) > 1), key=len, default=[])
 
 
 def labels_of(folders: Sequence[Path]) -> list[str]:

@@ -147,6 +147,9 @@ def conditions(rows: Sequence[Row]) -> str:
 
     cases = [of(setting) for setting in dict.fromkeys(row.setting for row in rows)]
     shared = [part for part in cases[0] if all(part in case for case in cases)]
+    workload = WORKLOADS[rows[0].workload]
+    if workload.label and all(row.metric == workload.metric for row in rows):
+        shared.append(f"our queues' timers: {workload.label}")
     if {row.tuning for row in rows if row.ours} == {"off"}:
         shared.append("untuned build")
     if rows[0].metric in COUNT_METRICS:

@@ -156,7 +156,7 @@ class Figures(Render):
         self.assertEqual((heap[:2], wheel[:2]), (heap_after[:2], wheel_after[:2]))
         self.assertEqual((heap[2], heap_after[2]), (wheel[2], wheel_after[2]))
         self.assertNotEqual(heap[2], heap_after[2])
-        self.assertRegex(words_in(out / "churn.svg"), f"heap, {after.name}.* differ in method")
+        self.assertRegex(words_in(out / "churn.svg"), f"differ in method.* heap, {after.name}")
         self.assertIn("differ in method", self.said)
 
     def test_a_new_metric_gets_its_plot_and_workloads_can_be_chosen(self):

@@ -113,7 +113,9 @@ class Advice(unittest.TestCase):
                 costs = {"heap": 39.4, "wheel": 39.4, "rbtree": 39.4, "libev": 5} | {best: 20}
                 said = report_on(steady(more=more, **costs)).said
                 self.assertRegex(said.verdict, rf"^Use -DAE_TIMER={best}\b")
-                self.assertRegex(said.reasons[1], rf"^Against {best}, \w+ is 2.0 times as slow")
+                self.assertRegex(
+                    said.reasons[1], rf"^Compared with {best}, \w+ is 2.0 times as slow"
+                )
                 self.assertNotIn("libev", said.reasons[1])
 
     def test_the_default_stays_only_in_a_tie(self):
@@ -122,7 +124,7 @@ class Advice(unittest.TestCase):
 
     def test_a_queue_does_not_win_by_missing_the_large_sizes(self):
         rows = steady(100, sorted=10, wheel=50) + steady(100_000, wheel=90)
-        self.assertEqual(report_on(rows).said.queue, "wheel")
+        self.assertRegex(report_on(rows).in_words(), "=wheel.* that ran at the largest sizes")
         rows.append(measured("steady", "sorted", 100_000, []))
         self.assertEqual(report_on(rows).said.queue, "wheel")
 
