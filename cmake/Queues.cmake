@@ -36,7 +36,8 @@ endfunction()
 function(ae_link_entries from to)
     file(REMOVE_RECURSE "${to}")
     file(MAKE_DIRECTORY "${to}")
-    file(GLOB entries CONFIGURE_DEPENDS RELATIVE "${from}" "${from}/[!.]*")
+    file(GLOB watched CONFIGURE_DEPENDS "${from}/[!.]*.[ch]") # a new source runs CMake again
+    file(GLOB entries RELATIVE "${from}" "${from}/[!.]*")
     string(REGEX REPLACE "[^;]*[][][^;]*" "" entries "${entries}") # a bracket would break the list
     foreach(entry ${entries})
         file(CREATE_LINK "${from}/${entry}" "${to}/${entry}" SYMBOLIC)
