@@ -1,4 +1,5 @@
 // libev. A timer is moved with ev_timer_again: method 2 of "Be smart about timeouts" in its manual.
+// Links: -l:libev.a
 #include "libev.h"
 
 namespace {

@@ -20,7 +20,7 @@ public:
         ev_io_start(loop, reader);
     }
 
-    void pass(bool mayBlock) override { ev_run(loop, mayBlock ? EVRUN_ONCE : EVRUN_NOWAIT); }
+    void runPass(bool mayBlock) override { ev_run(loop, mayBlock ? EVRUN_ONCE : EVRUN_NOWAIT); }
     void updateNow() override { ev_now_update(loop); }
 
     static bool add(const char *name) {
@@ -58,7 +58,7 @@ private:
     static void *reallocate(void *old, long size) noexcept {
         if (size == 0) return free(old), nullptr;
         void *memory = realloc(old, static_cast<size_t>(size));
-        if (!memory) endForLackOfMemory();
+        if (!memory) Child::end(Status::NoMemory);
         return memory;
     }
 

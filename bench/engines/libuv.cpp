@@ -1,4 +1,5 @@
 // libuv. Its timers take whole milliseconds, so a delay is rounded up.
+// Links: -l:libuv_a.a
 #include "engine.h"
 
 #include <deque>
@@ -40,7 +41,7 @@ public:
         expect(uv_poll_start(reader, UV_READABLE, run) == 0);
     }
 
-    void pass(bool mayBlock) override { uv_run(&loop, mayBlock ? UV_RUN_ONCE : UV_RUN_NOWAIT); }
+    void runPass(bool mayBlock) override { uv_run(&loop, mayBlock ? UV_RUN_ONCE : UV_RUN_NOWAIT); }
     void updateNow() override { uv_update_time(&loop); }
 
     size_t countWaiting() const override {

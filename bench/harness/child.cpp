@@ -1,55 +1,46 @@
 #include "child.h"
 
-#include <csignal>
-#include <cstring>
+#include <exception>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace {
 
-enum Outcome { ANSWERED, PAUSED, FAILED, CUT, NO_MEMORY };
-
 struct Header {
-    size_t outcome, bytes;
+    Status status;
+    int pauses;
+    size_t bytes;
 };
 
 int toParent = -1;
 
-// Allocates nothing, so it also serves a signal handler and a process that is out of memory.
-void tell(Outcome outcome, std::string_view text = "") {
-    Header header{outcome, text.size()};
+void tell(Status status, bool pauses, std::string_view text) {
+    Header header{status, pauses, text.size()};
     bool sent = send(toParent, &header, sizeof header, MSG_NOSIGNAL) == ssize_t{sizeof header} &&
                 send(toParent, text.data(), text.size(), MSG_NOSIGNAL) >= 0;
     if (!sent) _exit(1);
-}
-
-[[noreturn]] void endWith(Outcome outcome, std::string_view text = "") {
-    tell(outcome, text);
-    _exit(0);
-}
-
-void endAsCut(int signal) {
-    endWith(CUT, signal == SIGALRM ? "busy" : settingUp ? "set-up" : "operation");
 }
 
 // A terminate handler, because an exception from a callback need not get through a loop's C code.
 [[noreturn]] void endWithCurrentException() {
     try {
         throw;
-    } catch (const Cut &cut) {
-        endWith(CUT, cut.cause);
+    } catch (const Outcome &outcome) {
+        Child::end(outcome.status, outcome.cause);
     } catch (const std::bad_alloc &) {
-        endWith(NO_MEMORY);
+        Child::end(Status::NoMemory);
     } catch (const std::exception &error) {
-        endWith(FAILED, error.what());
+        Child::end(Status::Failed, std::string("it threw an exception: ") + error.what());
+    } catch (...) {
+        Child::end(Status::Failed, "it threw an exception");
     }
 }
 
 bool receive(int fd, void *bytes, size_t count) {
-    for (size_t done = 0; done < count;) { // a stop and continue cuts a receive short
+    for (size_t done = 0; done < count;) { // a signal can shorten a receive
         ssize_t got = recv(fd, static_cast<char *>(bytes) + done, count - done, 0);
         if (got <= 0) return false;
         done += static_cast<size_t>(got);
@@ -58,18 +49,6 @@ bool receive(int fd, void *bytes, size_t count) {
 }
 
 } // namespace
-
-void endForLackOfMemory() {
-    endWith(NO_MEMORY);
-}
-
-void setBudget(Nanos cpuTime) {
-    Nanos wallTime = cpuTime ? 10 * cpuTime + 60 * SECOND : 0;
-    for (auto [which, delay] : {std::pair{ITIMER_PROF, cpuTime}, {ITIMER_REAL, wallTime}}) {
-        itimerval alarm{{}, {delay / SECOND, delay % SECOND / MICROSECOND}};
-        checked(setitimer(which, &alarm, nullptr), "setitimer");
-    }
-}
 
 std::string asBytes(const std::vector<Nanos> &numbers) {
     return {reinterpret_cast<const char *>(numbers.data()), numbers.size() * sizeof(Nanos)};
@@ -82,7 +61,8 @@ std::vector<Nanos> numbersIn(const std::string &bytes) {
 }
 
 std::string inFreshProcess(const Case &with, const std::function<std::string()> &work) {
-    return Child([&] { return setBudget(with.budget), work(); }).answer();
+    stopWatchdog();
+    return Child([&] { return startWatchdog(with), work(); }).answer();
 }
 
 Child::Child(const std::function<std::string()> &work) {
@@ -93,14 +73,15 @@ Child::Child(const std::function<std::string()> &work) {
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent) _exit(1);
+        rlimit noCoreDump{};
+        setrlimit(RLIMIT_CORE, &noCoreDump);
+        dup2(STDERR_FILENO, STDOUT_FILENO); // what a queue prints must not mix with the results
         close(ends[0]);
         if (toParent >= 0) close(toParent);
         toParent = ends[1];
-        std::signal(SIGALRM, endAsCut);
-        std::signal(SIGPROF, endAsCut);
         std::set_terminate(endWithCurrentException);
         try {
-            endWith(ANSWERED, work());
+            end(Status::Ok, work());
         } catch (...) {
             endWithCurrentException();
         }
@@ -114,36 +95,41 @@ Child::~Child() {
     close(channel);
 }
 
+void Child::end(Status status, std::string_view text) {
+    tell(status, false, text);
+    _exit(0);
+}
+
 void Child::answerAndPause(const std::string &text) {
-    tell(PAUSED, text);
-    char resume = 0;
-    if (!receive(toParent, &resume, 1)) _exit(1);
+    tell(Status::Ok, true, text);
+    char resumed = 0;
+    if (!receive(toParent, &resumed, 1)) _exit(1);
+}
+
+void Child::resume() {
+    paused = false;
+    send(channel, "", 1, MSG_NOSIGNAL); // if it has died, `answer` finds that out
 }
 
 std::string Child::answer() {
-    if (paused) send(channel, "", 1, MSG_NOSIGNAL); // if it has died, nothing is received below
     Header header{};
     bool heard = receive(channel, &header, sizeof header);
     std::string text(heard ? header.bytes : 0, '\0');
     heard = heard && receive(channel, text.data(), text.size());
-    paused = heard && header.outcome == PAUSED;
+    paused = heard && header.pauses;
     if (paused) return text;
 
-    int status = reap();
-    if (!heard) {
-        require(WIFSIGNALED(status), "the process ended without an answer");
-        if (WTERMSIG(status) == SIGKILL) throw std::bad_alloc(); // as the kernel ends a process
-        throw std::runtime_error(strsignal(WTERMSIG(status)));
-    }
-    if (header.outcome == CUT) throw Cut{text};
-    if (header.outcome == NO_MEMORY) throw std::bad_alloc();
-    if (header.outcome == FAILED) throw std::runtime_error(text);
-    return text;
+    int ending = reap();
+    if (heard && header.status == Status::Ok) return text;
+    if (heard) throw Outcome{header.status, text};
+    if (!WIFSIGNALED(ending)) throw Outcome{Status::Failed, "it ended the process"};
+    if (WTERMSIG(ending) == SIGKILL) throw Outcome{Status::NoMemory, ""}; // the kernel's way
+    throw Outcome{Status::Failed, std::string("it crashed: ") + strsignal(WTERMSIG(ending))};
 }
 
 int Child::reap() {
-    int status = 0;
-    waitpid(pid, &status, 0);
+    int ending = 0;
+    waitpid(pid, &ending, 0);
     pid = 0;
-    return status;
+    return ending;
 }

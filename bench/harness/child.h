@@ -3,7 +3,6 @@
 
 #include "case.h"
 
-#include <functional>
 #include <sys/types.h>
 
 class Child {
@@ -13,15 +12,16 @@ public:
     Child &operator=(const Child &) = delete;
     ~Child();
 
-    // Waits for the next answer. Throws Cut if the work did or if its budget ran out, bad_alloc
-    // if memory ran out, and runtime_error with the cause of any other failure.
+    // Waits for the next answer. Throws the Outcome if there is none.
     std::string answer();
 
-    // Whether the last answer came from answerAndPause. The next call of answer resumes the work.
+    // Whether the last answer came from answerAndPause.
     bool isPaused() const { return paused; }
+    void resume();
 
-    // In the child.
+    // These two are for the child. `end` allocates nothing, so a signal handler may call it.
     static void answerAndPause(const std::string &text);
+    [[noreturn]] static void end(Status status, std::string_view text = "");
 
 private:
     int reap();
@@ -31,14 +31,12 @@ private:
     bool paused = false;
 };
 
-// In a child, where nothing can be thrown.
-[[noreturn]] void endForLackOfMemory();
+// In a child: ends it once it has used the case's budget of CPU time, or hangs. A busy machine
+// takes none of that budget. A far longer limit on wall time ends a child that gets no processor.
+void startWatchdog(const Case &with);
+void stopWatchdog();
 
-// In a child: has it cut once it has used that much more CPU time, or never with 0. A busy machine
-// takes none of that. A far longer limit on wall time ends a child that gets no processor.
-void setBudget(Nanos cpuTime);
-
-// With the case's budget.
+// The watchdog passes from this process to the new one.
 std::string inFreshProcess(const Case &with, const std::function<std::string()> &work);
 
 std::string asBytes(const std::vector<Nanos> &numbers);

@@ -2,7 +2,7 @@
 //
 // Standard input has the same JSON as the harness's, with one engine. callgrind counts only inside
 // the spans, and writes two dumps: the first of the calls, and the second of as many blank spans.
-// Standard output gets the number of operations. The clock is made up, so every run is the same.
+// Standard output gets the number of operations. The clock is simulated, so every run is the same.
 #include "load.h"
 #include "operation.h"
 #include "request.h"
@@ -14,9 +14,8 @@
 
 namespace {
 
-constexpr size_t CALLS_PER_PASS = 20;
 constexpr Nanos TIME_PER_READING = MICROSECOND;
-constexpr int NO_MEMORY = 3; // an exit status
+constexpr int NO_MEMORY = 3, WRONG = 4; // exit statuses
 
 bool counting = false;
 
@@ -38,14 +37,12 @@ public:
 
 private:
     void handle() {
-        for (size_t call = 0; call < CALLS_PER_PASS && left > 0; call++) {
-            bool isMain = !operation.asksForBound();
+        for (size_t call = 0; call < CALLS_PER_PASS && left > 0; call++, left--) {
             operation.prepare();
-            counting = counted && isMain;
+            counting = counted;
             operation.call();
             counting = false;
             operation.restore();
-            left -= isMain;
         }
     }
 
@@ -61,13 +58,12 @@ size_t count(const Case &with) {
     Caller caller(*operation);
     constexpr size_t OPERATIONS = 16384, STEPS_OF_SEARCHES = 20000000;
     size_t calls = OPERATIONS / std::max<size_t>(operation->timersPerCall, 1);
-    if (operation->isSlow() || operation->asksForBound())
-        calls = std::min(calls, STEPS_OF_SEARCHES / with.timers);
+    calls = std::max(calls, operation->cycle);
+    if (operation->isSlow()) calls = std::min(calls, STEPS_OF_SEARCHES / with.timers);
     calls = std::max(calls, operation->fewestCalls());
 
     CALLGRIND_START_INSTRUMENTATION;
     caller.run(std::min(calls, OPERATIONS) / 2, false); // warms the simulated machine
-    operation->spread(calls);
     operation->timersRun = 0;
     caller.run(calls, true);
     CALLGRIND_DUMP_STATS;
@@ -75,7 +71,8 @@ size_t count(const Case &with) {
     for (size_t span = 0; span < calls; span++) operation->blank();
     CALLGRIND_DUMP_STATS;
     CALLGRIND_STOP_INSTRUMENTATION;
-    operation->check();
+    counting = false;
+    operation->finish();
     return operation->timersPerCall ? operation->timersRun : calls;
 }
 
@@ -104,11 +101,13 @@ extern "C" int clock_gettime(clockid_t clock, timespec *time) noexcept {
 int main() {
     try {
         nlohmann::json group = nlohmann::json::parse(std::cin);
-        Case with = caseOf(group);
+        Case with = caseOf(group, group.at("engines").at(0));
         with.sockets = 0;
-        with.engine = engineKeyOf(group.at("engines").at(0));
         std::cout << count(with) << '\n';
         return 0;
+    } catch (const Outcome &outcome) {
+        std::cerr << outcome.cause << '\n';
+        return outcome.status == Status::Error ? 1 : WRONG;
     } catch (const std::bad_alloc &) {
         return NO_MEMORY;
     } catch (const std::exception &error) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine.h"
-#include "made_up_clock.h"
 #include "random.h"
+#include "simulated_clock.h"
 
 #include <numeric>
 
@@ -54,6 +54,7 @@ public:
 
     // Whether the delays are the same at any time. Only then do they have a longest and a mean.
     bool isSteady() const { return shape == Shape::Uniform; }
+    Nanos shortest() const { return fixed.empty() ? SHORTEST_DELAY : fixed.front(); }
     Nanos longest() const { return fixed.empty() ? LONGEST_DELAY : fixed.back(); }
 
     double mean() const {
@@ -72,9 +73,15 @@ private:
     Nanos draws = 0, start = 0;
 };
 
-// A short --timeout lets timers run. Each then starts again, so that their number stays the same.
+// A short --timeout or a long run lets timers run. Each then starts again, so that their number
+// stays the same. Call this before the first one is created.
 inline void keepWaiting(Engine &engine, Delays &delays) {
-    engine.onTimer = [&](Slot slot) { engine.apply(Action::Move, {slot, delays.next()}); };
+    Nanos first = enginesNow() + delays.shortest() - 20 * MILLISECOND; // a peer's clock is coarse
+    engine.updateNow();
+    engine.onTimer = [&, first](Slot slot) {
+        verify(enginesNow() >= first, "a timer ran before its deadline");
+        engine.apply(Action::Move, {slot, delays.next()});
+    };
 }
 
 // Creates the timers in slots 0 to count - 1, with the loop's time moving on as in a program.

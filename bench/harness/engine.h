@@ -5,10 +5,10 @@
 #include "case.h"
 #include "handles.h"
 
-#include <functional>
 #include <memory>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <utility>
 
 struct Op {
     Slot slot;
@@ -33,19 +33,14 @@ struct Step {
 struct EngineSetup {
     size_t slots = 0;
     std::vector<Nanos> fixedDelays; // those that many timers share
+    bool inConnections = false;     // each handle is inside a connection's record
+    bool otherDelays = false;       // beside the fixed ones
+    bool precise = false;           // lateness is what counts
     size_t descriptors = 1;
-    bool otherDelays = false;   // beside the fixed ones
-    bool precise = false;       // lateness is what counts
-    bool inConnections = false; // each handle is inside a connection's record
-    bool manyCallbacks = false; // eight, of which four have a finalizer
-    bool owned = false;         // our queues get caller-owned timers, and not ids
 };
 
-// Each timer lies in its connection's record, on every engine.
 inline EngineSetup inRecords(size_t slots, std::vector<Nanos> fixedDelays = {}) {
-    EngineSetup setup{slots, std::move(fixedDelays)};
-    setup.inConnections = setup.owned = true;
-    return setup;
+    return {slots, std::move(fixedDelays), true};
 }
 
 class Engine {
@@ -58,27 +53,33 @@ public:
     virtual void apply(Action action, const Op *ops, size_t count) = 0;
     // One create or cancel, with nothing of the harness inside the span.
     virtual Nanos timeCall(Action action, Op op) = 0;
-    // Without `withCalls`, the same code does all but the timer calls.
-    virtual void play(const Step *step, const Step *end, bool withCalls) = 0;
+    // Notes each deadline in its record. Without `withCalls`, it only touches the records.
+    virtual void play(const Step *step, const Step *end, Nanos now, bool withCalls) = 0;
     // `handler` runs in each pass in which `fd` is readable, and must outlive the passes.
     virtual void watch(int fd, Handler *handler) = 0;
-    virtual void pass(bool mayBlock) = 0;
     virtual void updateNow() = 0;
     virtual size_t countWaiting() const = 0;
     // One that never runs, whatever delays the engine was set up for.
     virtual void startFarTimer(Slot slot) { apply(Action::Create, {slot, 1000000000 * SECOND}); }
+    // Whether a cancel leaves its work to some much later call.
+    virtual bool cancelsLazily() const { return false; }
     virtual const Records &records() const = 0;
 
     void apply(Action action, const std::vector<Op> &ops) { apply(action, ops.data(), ops.size()); }
     void apply(Action action, Op op) { apply(action, &op, 1); }
+    void pass(bool mayBlock) { madeProgress = 1, runPass(mayBlock); }
 
-    void requireWaiting(size_t count) const {
-        require(countWaiting() == count, "the wrong number of timers is waiting");
+    void verifyWaiting(size_t count) const {
+        verify(countWaiting() == count, "the wrong number of timers is waiting");
     }
 
-    std::function<void(Slot)> onTimer = [](Slot) { require(false, "a timer ran too soon"); };
+    std::function<void(Slot)> onTimer = [](Slot) {
+        verify(false, "a timer ran before its deadline");
+    };
 
 protected:
+    virtual void runPass(bool mayBlock) = 0;
+
     static void expect(bool accepted) {
         if (!accepted) refused();
     }
@@ -86,21 +87,23 @@ protected:
 private:
     [[noreturn, gnu::cold, gnu::noinline]] static void refused() {
         if (errno == ENOMEM) throw std::bad_alloc();
-        throw std::runtime_error("the engine refused a call");
+        stopWith(Status::Wrong, "a valid call was refused");
     }
 };
 
-// What our own queues offer on top of that.
+// What a queue, in C or C++, offers on top of that. A peer is only an Engine.
 class QueueEngine : public Engine {
 public:
     virtual void useVirtualClock(Nanos *now) = 0;
-    virtual void setResolution(Nanos resolution) = 0;
-    virtual void noteTimeBeforePoll(Nanos *time) = 0;
+    virtual void setResolution(Nanos) {}
+    virtual void noteTimeBeforePoll(Nanos *time) { timeBeforePoll = time; }
     virtual Nanos exactNearest() = 0;
+    virtual Nanos timeNearest(Nanos &answer) = 0;
     virtual Nanos nextDeadline() = 0; // a lower bound, or -1
-    virtual Nanos timeNearest(bool exact, Nanos &answer) = 0;
+    virtual bool holdsInvariant() { return true; }
+    virtual std::vector<Nanos> deadlines() = 0; // of the waiting timers, in any order
 
-    bool classicCalls = false; // with ids: milliseconds, and a clock read in each call
+    Nanos *virtualNow = nullptr, *timeBeforePoll = nullptr;
 };
 
 // `Timers` derives from this, and has `handles`, create, cancel and move. Those are inlined here.
@@ -108,7 +111,7 @@ template <class Timers, class Base = Engine>
 class EngineOf : public Base {
 public:
     void apply(Action action, const Op *ops, size_t count) final {
-        for (const Op *end = ops + count; ops != end; ops++) call(action, *ops);
+        for (const Op *end = ops + count; ops != end; ops++) madeProgress = 1, call(action, *ops);
     }
 
     Nanos timeCall(Action action, Op op) final {
@@ -116,9 +119,12 @@ public:
         return timeOf([&] { timers().cancel(op); });
     }
 
-    void play(const Step *step, const Step *end, bool withCalls) final {
+    void play(const Step *step, const Step *end, Nanos now, bool withCalls) final {
         for (; step != end; step++) {
-            timers().handles.connection(step->slot).requests++;
+            madeProgress = 1;
+            volatile Nanos &due = timers().handles.connection(step->slot).due;
+            Nanos old = due, next = step->action == Action::Cancel ? 0 : now + step->delay;
+            due = withCalls && step->action != Action::Read ? next : old;
             if (step->action == Action::Read)
                 syscall(SYS_getppid);
             else if (withCalls)
@@ -138,38 +144,41 @@ private:
     }
 };
 
+// The order in which timers with one deadline run.
+enum class Ties { Unspecified, ByCreation, ByLatestStart };
+
 struct EngineKind {
-    std::function<std::unique_ptr<Engine>(const EngineSetup &)> make;
-    std::string version; // empty for our own
+    std::unique_ptr<Engine> (*make)(const EngineSetup &);
+    std::string version; // of a peer
+    Ties ties = Ties::Unspecified;
     void (*setAllocator)(void *(*)(size_t), void *(*)(void *, size_t), void (*)(void *)) = nullptr;
 };
 
-inline std::string engineKey(const std::string &name, bool tuned) {
-    return tuned ? name : name + "/untuned";
+template <class Kind>
+std::unique_ptr<Engine> makeOf(const EngineSetup &setup) {
+    return std::make_unique<Kind>(setup);
 }
 
-inline std::string engineNameIn(const std::string &key) {
-    return key.substr(0, key.find('/'));
-}
+// A queue is a module that adapters/build-engine.in makes. This is its entry point.
+extern "C" const EngineKind *engineOfModule(const char *calls);
 
-inline std::map<std::string, EngineKind> &engines() {
-    static std::map<std::string, EngineKind> byName;
-    return byName;
-}
+std::map<std::string, EngineKind> &peers();
 
 template <class Kind>
 bool addPeer(const std::string &name, const std::string &version) {
-    auto make = [](const EngineSetup &setup) { return std::make_unique<Kind>(setup); };
-    return engines().emplace(name, EngineKind{make, version}).second;
+    return peers().emplace(name, EngineKind{makeOf<Kind>, version}).second;
 }
 
 inline bool isPeer(const Case &with) {
-    return !engines().at(with.engine).version.empty();
+    return with.module.empty();
 }
+
+// Loads the case's module, if it has one.
+const EngineKind &kindOf(const Case &with);
 
 inline std::unique_ptr<Engine> makeEngine(const Case &with, EngineSetup setup) {
     setup.descriptors += 2 * with.sockets;
-    return engines().at(with.engine).make(setup);
+    return kindOf(with).make(setup);
 }
 
 // Null for a peer.
@@ -178,6 +187,10 @@ inline QueueEngine *asQueue(Engine &engine) {
 }
 
 inline QueueEngine &requireQueue(Engine &engine) {
-    require(asQueue(engine) != nullptr, "this workload is for our own queues alone");
+    require(asQueue(engine) != nullptr, "this workload is not for the peers");
     return *asQueue(engine);
 }
+
+// The last thing that a workload does with an engine. It counts the timers. A queue must also pass
+// queueCheck, and then run exactly the timers that are due as the clock moves through them.
+void audit(Engine &engine, size_t waiting);

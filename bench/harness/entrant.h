@@ -1,4 +1,4 @@
-// One engine in a group: runs its rounds, each in a child process and within a time budget.
+// One engine in a group: runs its rounds in child processes, and keeps the outcome.
 #pragma once
 
 #include "child.h"
@@ -6,82 +6,80 @@
 
 #include <nlohmann/json.hpp>
 #include <optional>
-#include <utility>
-
-struct Outcome {
-    std::string status = "ok"; // or "cut", or "memory"
-    std::string cause;         // of a cut
-    Figures figures;
-};
 
 class Entrant {
 public:
+    // The case has the first round's number, and the number of rounds.
     explicit Entrant(Case forCase) : with(std::move(forCase)) {}
 
     // Where the workload and the size allow, the set-up runs between these two calls.
-    void startSetUp(uint64_t firstRound) {
-        if (isKept() && workloads().at(with.workload).setUp == SetUp::Ahead)
-            noteFailureOf([&] { child.emplace([&] { return work(firstRound, SetUp::Ahead); }); });
+    void startSetUp() {
+        if (setsUpOnce()) child.emplace([&] { return work(true); });
     }
 
     void awaitSetUp() {
-        if (child) noteFailureOf([&] { child->answer(); });
+        if (child) noteOutcomeOf([&] { child->answer(); });
     }
 
-    // Once a round has failed, the later ones get its outcome without running.
-    const Outcome &run(uint64_t round) {
+    // Once a round has ended badly, the later ones keep its outcome without running.
+    uint64_t runNextRound() {
         auto takeTurn = [&] {
-            bool sharesSockets = with.sockets && with.active && !isKept();
-            if (sharesSockets) socketsFor(with); // opened once, for all the children
-            if (!child || !child->isPaused())
-                child.emplace([&] { return work(round, SetUp::InTurn); });
-            outcome.figures = nlohmann::json::parse(child->answer()).get<Figures>();
+            if (with.sockets && with.active && !setsUpOnce()) socketsFor(with); // for all children
+            if (child && child->isPaused())
+                child->resume();
+            else
+                child.emplace([&] { return work(false); });
+            figures = nlohmann::json::parse(child->answer()).get<Figures>();
         };
-        if (outcome.status == "ok") noteFailureOf(takeTurn);
-        if (outcome.cause == "busy" && !std::exchange(retried, true)) {
-            outcome = {};
-            noteFailureOf(takeTurn);
-        }
-        return outcome;
+        if (outcome.status == Status::Ok) noteOutcomeOf(takeTurn);
+        if (outcome.cause == "busy" && !std::exchange(retried, true)) noteOutcomeOf(takeTurn);
+        with.rounds -= with.rounds > 1;
+        return with.repetition++;
     }
+
+    Outcome outcome;
+    Figures figures; // of the latest round
 
 private:
-    // Whether one process serves all the rounds, if the workload allows. With fewer timers a fresh
-    // set-up costs little. With more, the engines might not fit in memory together.
-    bool isKept() const { return with.timers >= 300000 && with.timers <= 4000000; }
-
-    void noteFailureOf(const std::function<void()> &step) {
-        try {
-            step();
-        } catch (const Cut &cut) {
-            outcome = {"cut", cut.cause, {}};
-        } catch (const std::bad_alloc &) {
-            outcome = {"memory", "", {}};
-        } catch (const std::exception &error) {
-            throw std::runtime_error(with.workload + " on " + with.engine + " with " +
-                                     std::to_string(with.timers) + " timers: " + error.what());
-        }
+    // With few timers a fresh set-up costs little. With many, the engines might not fit in memory
+    // together.
+    bool setsUpOnce() const {
+        SetUp setUp = workloads().at(with.workload).setUp;
+        size_t fewest = setUp == SetUp::Once ? 0 : 300000;
+        return setUp != SetUp::EveryRound && with.timers >= fewest && with.timers <= 4000000;
     }
 
-    std::string work(uint64_t round, SetUp setUp) const {
+    void noteOutcomeOf(const std::function<void()> &step) {
+        try {
+            figures.clear();
+            outcome = {};
+            step();
+        } catch (const Outcome &thrown) {
+            outcome = thrown;
+        }
+        if (outcome.status != Status::Error) return;
+        throw Outcome{Status::Error, with.workload + " on " + with.engine + " with " +
+                                         std::to_string(with.timers) + " timers: " + outcome.cause};
+    }
+
+    std::string work(bool ahead) const {
         Case own = with;
-        own.repetition = round;
-        own.seed += round;
-        auto handIn = [this](const Figures &figures) {
-            setBudget(0);
-            Child::answerAndPause(nlohmann::json(figures).dump());
-            setBudget(with.budget);
+        own.seed += own.repetition;
+        own.rounds = setsUpOnce() ? with.rounds : 1;
+        own.setsUpAhead = ahead;
+        own.handIn = [this](const Figures &ofRound) {
+            stopWatchdog();
+            Child::answerAndPause(nlohmann::json(ofRound).dump());
+            startWatchdog(with);
         };
-        if (isKept()) own.handIn = handIn;
-        if (setUp == SetUp::Ahead) own.awaitFirstRound = [=] { handIn({}); };
-        setBudget(with.budget);
-        Figures figures = workloads().at(with.workload).run(own);
-        setBudget(0);
-        return nlohmann::json(figures).dump();
+        startWatchdog(with);
+        kindOf(with); // loads the module
+        Figures last = workloads().at(with.workload).run(own);
+        stopWatchdog();
+        return nlohmann::json(last).dump();
     }
 
     Case with;
     bool retried = false; // a busy round gets a second try, as the run may have been paused
     std::optional<Child> child;
-    Outcome outcome;
 };

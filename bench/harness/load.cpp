@@ -47,7 +47,7 @@ Load::Load(Engine &loop, const Case &with)
       active(with.active) {
     require(active > 0 && active <= with.sockets, "the load needs from 1 to all sockets active");
     for (Sockets pair : pairs) {
-        Message leftOver; // from a process that was cut in the middle of a pass
+        Message leftOver; // from a process that was ended in the middle of a pass
         for (int fd : {pair.served, pair.client})
             recv(fd, leftOver.data(), leftOver.size(), MSG_DONTWAIT);
         engine.watch(pair.served, &handlers.emplace_back([this, pair] { echo(pair.served); }));

@@ -1,10 +1,11 @@
-// The measuring half of bench/run.
+// The measuring half of bench/run. It takes google-benchmark's options.
 //
-//   harness --describe             prints the engines and the cost of timing, as JSON
-//   harness [--benchmark_out=F]    runs the group that standard input gives as JSON
+//   harness --describe    prints the peers and the cost of timing, as JSON
+//   harness < GROUP       runs a group, and prints a line of JSON for each turn and for a trace
+//   harness               runs the basic operations on the queues that bench/run has built
 //
 // A group is one workload at one setting on several engines. In each round the engines run in turn,
-// in a new random order. Standard output gets a line of JSON for each turn, and for a trace.
+// in a new random order.
 #include "entrant.h"
 #include "random.h"
 #include "request.h"
@@ -13,15 +14,22 @@
 
 #include <benchmark/benchmark.h>
 #include <deque>
+#include <filesystem>
 #include <iostream>
 
 using nlohmann::json;
 
 namespace {
 
+const char *const STATUS_NAMES[] = {"ok", "timed-out", "memory", "wrong", "failed"};
+
+struct {
+    bool byHand, listing, filtering, writingJson;
+} options;
+
 json describeHarness() {
     json versions;
-    for (const auto &[key, kind] : engines()) versions[engineNameIn(key)] = kind.version;
+    for (const auto &[name, kind] : peers()) versions[name] = kind.version;
     return {{"engines", versions},
             {"clock_read_ns", meanTimeOf(wallNow)},
             {"clock_step_ns", clockStep()},
@@ -35,93 +43,156 @@ json describeTrace(const Trace &trace) {
             {"moved", trace.moved},
             {"cancelled", trace.cancelled},
             {"ignored", trace.ignored},
-            {"fired", trace.byId.count},
+            {"fired", trace.byCreation.count},
             {"peak", trace.peak},
             {"peak_by_period", trace.peakByPeriod},
             {"arms_by_digits", trace.armsByDigits}};
 }
 
-void takeTurn(benchmark::State &state, Entrant *entrant, const json &entry, uint64_t round) {
-    Outcome outcome;
-    while (state.KeepRunning()) {
-        Nanos start = wallNow();
-        outcome = entrant->run(round);
-        auto cost = outcome.figures.find("cost[ns]");
-        state.SetIterationTime(cost == outcome.figures.end() ? ratio(wallNow() - start, SECOND)
-                                                             : cost->second / SECOND);
+// The figure that google-benchmark's tools compare. A workload that measures no time gives 0.
+double headlineSeconds(const Figures &figures) {
+    for (const auto &[metric, value] : figures) {
+        if (metric == "cost[ns]") return value / SECOND;
+        if (metric == "stall[us]" || metric == "lateness_p50[us]") return value / 1e6;
+        if (metric.rfind("throughput[", 0) == 0) return 1 / value;
     }
-    for (const auto &[name, value] : outcome.figures) state.counters[name] = value;
-    if (outcome.status != "ok") state.SetLabel(outcome.status);
-    std::cout << json{{"engine", entry.at("engine")},      {"tuning", entry.value("tuning", "")},
-                      {"label", entry.value("label", "")}, {"round", round},
-                      {"status", outcome.status},          {"cause", outcome.cause},
-                      {"figures", outcome.figures}}
-              << std::endl;
+    return 0;
 }
 
-// The lines above are the display.
-class NoDisplay : public benchmark::BenchmarkReporter {
+// google-benchmark's own CPU time is that of this process, which only waits for its children.
+template <class Reporter>
+struct Headlines : Reporter {
+    using Reporter::Reporter;
+
+    void ReportRuns(const std::vector<typename Reporter::Run> &runs) override {
+        auto mended = runs;
+        for (auto &run : mended) run.cpu_accumulated_time = run.real_accumulated_time;
+        Reporter::ReportRuns(mended);
+    }
+};
+
+struct NoDisplay : benchmark::BenchmarkReporter {
     bool ReportContext(const Context &) override { return true; }
     void ReportRuns(const std::vector<Run> &) override {}
 };
 
-void runGroup(const json &group) {
-    Case with = caseOf(group);
-    require(workloads().count(with.workload), "no such workload");
-    Trace trace;
-    if (const char *path = getenv("AE_BENCH_ROWS")) {
-        trace = resolveTrace(path);
-        with.trace = &trace;
-        with.timers = trace.peak;
-        std::cout << json{{"trace", describeTrace(trace)}} << std::endl;
-    }
-    const json &entries = group.at("engines");
-    std::deque<Entrant> entrants;
-    for (const json &entry : entries) {
-        with.engine = engineKeyOf(entry);
-        with.metrics = entry.value("metrics", std::vector<std::string>());
-        entrants.emplace_back(with);
-    }
-
-    auto rounds = group.at("repetitions").get<uint64_t>();
-    uint64_t first = group.value("first_round", uint64_t{0});
-    for (Entrant &entrant : entrants) entrant.startSetUp(first);
-    for (Entrant &entrant : entrants) entrant.awaitSetUp();
-
-    // google-benchmark runs them in the order in which they are registered.
-    Random random(with.seed + with.timers + first);
-    size_t turns = 0;
-    for (uint64_t round = first; round < first + rounds; round++) {
-        for (uint32_t index : random.order(entries.size())) {
-            const json &entry = entries[index];
-            if (round - first >= entry.value("repetitions", rounds)) continue;
-            turns++;
-            std::string label = entry.value("label", "");
-            std::string name = group.value("name", with.workload) + "/" + engineKeyOf(entry) +
-                               (label.empty() ? "" : "/" + label) +
-                               "/round:" + std::to_string(round);
-            benchmark::RegisterBenchmark(name.c_str(), takeTurn, &entrants[index], entry, round)
-                ->Iterations(1)
-                ->UseManualTime();
+// google-benchmark runs the turns in the order in which they are registered. An engine's turns have
+// one name, so its compare.py takes them as repetitions.
+class Group {
+public:
+    explicit Group(json of) : group(std::move(of)), entries(group.at("engines")) {
+        if (const char *path = getenv("AE_BENCH_ROWS")) {
+            trace = resolveTrace(path);
+            std::cout << json{{"trace", describeTrace(*trace)}} << std::endl;
         }
+        std::vector<size_t> rounds;
+        for (const json &entry : entries) {
+            Case with = caseOf(group, entry);
+            if (trace) with.trace = &*trace, with.timers = trace->peak;
+            rounds.push_back(options.listing ? 1 : with.rounds);
+            entrants.emplace_back(with);
+        }
+        require(!entries.empty(), "the group has no engines");
+        Case first = caseOf(group, entries[0]);
+        Random random(first.seed + first.timers + first.repetition);
+        for (size_t round = 0; round < *std::max_element(rounds.begin(), rounds.end()); round++)
+            for (uint32_t index : random.order(entries.size()))
+                if (round < rounds[index]) registerTurn(index);
     }
-    NoDisplay display;
-    require(benchmark::RunSpecifiedBenchmarks(&display) == turns,
-            "google-benchmark left out some rounds");
+
+private:
+    void registerTurn(size_t index) {
+        const json &entry = entries[index];
+        std::string name = group.value("name", group.value("workload", ""));
+        name += "/" + entry.value("label", entry.value("engine", ""));
+        if (!entry.value("calls", "").empty()) name += "/" + entry.value("calls", "");
+        if (entry.value("tuning", "") == "off") name += "/untuned";
+        auto turn = [this, index](benchmark::State &state) { takeTurn(state, index); };
+        benchmark::RegisterBenchmark(name.c_str(), turn)->Iterations(1)->UseManualTime();
+    }
+
+    void takeTurn(benchmark::State &state, size_t index) {
+        if (!std::exchange(isSetUp, true) && !options.filtering) {
+            for (Entrant &entrant : entrants) entrant.startSetUp();
+            for (Entrant &entrant : entrants) entrant.awaitSetUp();
+        }
+        Entrant &entrant = entrants[index];
+        json line{{"round", entrant.runNextRound()}};
+        std::string status = STATUS_NAMES[static_cast<int>(entrant.outcome.status)];
+        line.update(
+            {{"status", status}, {"cause", entrant.outcome.cause}, {"figures", entrant.figures}});
+        for (const char *key : {"engine", "label", "tuning", "calls"})
+            line[key] = entries[index].value(key, "");
+        if (!options.byHand)
+            std::cout << line.dump(-1, ' ', true, json::error_handler_t::replace) << std::endl;
+
+        if (status != "ok") state.SkipWithError(status.c_str());
+        while (state.KeepRunning()) state.SetIterationTime(headlineSeconds(entrant.figures));
+        for (const auto &[name, value] : entrant.figures) state.counters[name] = value;
+    }
+
+    const json group, &entries;
+    std::optional<Trace> trace;
+    std::deque<Entrant> entrants;
+    bool isSetUp = false;
+};
+
+// Under load, on the modules in the folder engines/ beside this program.
+void addBasicOperations(std::deque<Group> &groups) {
+    namespace fs = std::filesystem;
+    std::vector<json> engines;
+    for (const fs::path file :
+         fs::directory_iterator(fs::canonical("/proc/self/exe").replace_filename("engines")))
+        if (file.extension() == ".so")
+            engines.push_back({{"engine", file.stem()}, {"module", file}});
+    std::sort(engines.begin(), engines.end());
+    json group{{"distribution", "uniform"}, {"sockets", 200}, {"active", 20},
+               {"seconds", 0.01},           {"budget", 10},   {"engines", engines}};
+    for (std::string workload : {"insert", "delete", "nearest", "expire"})
+        for (int timers : {1000, 100000}) {
+            group.update({{"workload", workload}, {"timers", timers}});
+            group["name"] = workload + "/timers:" + std::to_string(timers);
+            groups.emplace_back(group);
+        }
+}
+
+void run() {
+    std::deque<Group> groups;
+    options.byHand = isatty(STDIN_FILENO) || std::cin.peek() == EOF;
+    if (options.byHand)
+        addBasicOperations(groups);
+    else
+        groups.emplace_back(json::parse(std::cin));
+    NoDisplay quiet;
+    Headlines<benchmark::ConsoleReporter> table(benchmark::ConsoleReporter::OO_None);
+    Headlines<benchmark::JSONReporter> file;
+    benchmark::BenchmarkReporter *display = &quiet;
+    if (options.byHand) display = &table;
+    benchmark::RunSpecifiedBenchmarks(display, options.writingJson ? &file : nullptr);
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
+    auto given = [&](std::string_view start) {
+        return std::any_of(argv, argv + argc, [&](std::string_view argument) {
+            return argument.rfind(start, 0) == 0;
+        });
+    };
+    options.listing = given("--benchmark_list_tests") && !given("--benchmark_list_tests=f");
+    options.filtering = given("--benchmark_filter");
+    options.writingJson = given("--benchmark_out=") && !given("--benchmark_out_format=c");
     try {
         benchmark::Initialize(&argc, argv);
-        if (argc == 2 && argv[1] == std::string("--describe"))
+        if (argc == 2 && given("--describe"))
             std::cout << describeHarness() << '\n';
         else if (benchmark::ReportUnrecognizedArguments(argc, argv))
             return 2;
         else
-            runGroup(json::parse(std::cin));
+            run();
         return 0;
+    } catch (const Outcome &outcome) {
+        std::cerr << outcome.cause << '\n';
     } catch (const std::bad_alloc &) {
         std::cerr << "there is not enough memory\n";
     } catch (const std::exception &error) {

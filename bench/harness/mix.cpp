@@ -1,26 +1,19 @@
 #include "mix.h"
 
-#include <utility>
-
-TimerUse timerUse(Action action, Nanos shortest, Nanos longest) {
-    if (shortest == longest) return {action, [=](Random &) { return longest; }, longest, {longest}};
-    return {action, [=](Random &random) { return random.between(shortest, longest); }, longest, {}};
-}
-
 Nanos Mix::longestDelay() const {
     Nanos longest = 0;
-    for (const TimerUse &use : uses) longest = std::max(longest, use.longest);
+    for (const MixEntry &entry : entries) longest = std::max(longest, entry.delay.high);
     return longest;
 }
 
 Script::Script(Mix of, uint64_t seed)
-    : reads(of.reads), mix(std::move(of)), random(seed),
-      grace(mix.requestsIn(2 * MILLISECOND) + 3 * std::max(mix.requestsPerPass, LARGE_PASS)) {
+    : grace(of.requestsIn(2 * MILLISECOND) + 3 * std::max(of.requestsPerPass, LARGE_PASS)),
+      mix(std::move(of)), random(seed) {
     size_t horizon = 1;
-    for (const TimerUse &use : mix.uses) {
-        (use.action == Action::Create ? ofRequest : ofConnection).push_back(use);
-        if (use.action != Action::Create) continue;
-        size_t lasts = mix.requestsIn(use.longest) + grace + 1;
+    for (const MixEntry &entry : mix.entries) {
+        (entry.pushes ? ofConnection : ofRequest).push_back(entry);
+        if (entry.pushes) continue;
+        size_t lasts = mix.requestsIn(entry.delay.high) + grace + 1;
         horizon = std::max(horizon, lasts);
         requestSlots += lasts;
     }
@@ -45,14 +38,13 @@ void Script::write(size_t passes, size_t requestsPerPass) {
 
 void Script::writeRequest(size_t firstOfPass) {
     Slot connection = random.below(mix.connections);
-    while (mix.someStay && connection % 10 == 9) connection = random.below(mix.connections);
     Slot slot = connection * std::max<Slot>(static_cast<Slot>(ofConnection.size()), 1);
     if (reads) steps.push_back({Action::Read, slot, 0});
-    for (const TimerUse &use : ofConnection)
-        steps.push_back({use.action, slot++, use.delay(random)});
+    for (const MixEntry &entry : ofConnection)
+        steps.push_back({mix.push, slot++, draw(entry.delay)});
     if (ofRequest.empty()) return;
 
-    for (const TimerUse &use : ofRequest) startTimer(use, firstOfPass);
+    for (const MixEntry &entry : ofRequest) startTimer(entry, firstOfPass);
     for (slot = std::exchange(calendar[request % calendar.size()], NONE); slot != NONE;) {
         Ending ending = endings[slot - connectionSlots];
         if (ending.stops) steps.push_back({Action::Cancel, slot, 0});
@@ -61,8 +53,10 @@ void Script::writeRequest(size_t firstOfPass) {
 }
 
 // The delay counts from the loop's time, which is that of the pass's first request.
-void Script::startTimer(const TimerUse &use, size_t firstOfPass) {
-    Nanos delay = use.delay(random), stopAfter = use.stopAfter(random, delay);
+void Script::startTimer(const MixEntry &entry, size_t firstOfPass) {
+    Nanos delay = draw(entry.delay), stopAfter = delay;
+    if (random.unit() < entry.stopped)
+        stopAfter = draw(entry.stopAfter.high < 0 ? Range{0, delay} : entry.stopAfter);
     bool stops = stopAfter < delay - 1; // the clock is rounded to a nanosecond
     size_t end = firstOfPass + (stops ? mix.requestsIn(stopAfter) : mix.requestsIn(delay) + grace);
     Slot slot = unused.back();

@@ -5,70 +5,79 @@
 
 namespace {
 
-// Each message's handler makes one call. In a case without traffic, the calls come back to back.
+// Each message's handler makes one call. In a case without traffic, one handler makes several.
 class Sampler {
 public:
     Sampler(Operation &sampled, const Case &with)
-        : operation(sampled), calls(with.duration), bounds(with.duration) {
-        if (!with.active) return;
+        : operation(sampled),
+          calls(static_cast<size_t>(std::min(with.duration, SECOND) / MICROSECOND) +
+                sampled.cycle) {
+        if (!with.sockets || !with.active) {
+            ticker.emplace(operation.engine(), [this] {
+                for (size_t done = 0; done < CALLS_PER_PASS; done++) prepare(), call(), restore();
+            });
+            return;
+        }
         load.emplace(operation.engine(), with);
         load->beforeIo = [this] { prepare(); };
         load->afterRead = [this] { call(); };
         load->afterIo = [this] { restore(); };
     }
 
-    // Returns the time that each sample took to get.
-    double run(size_t count, Nanos atMost = LATEST_DELAY) {
+    // Returns the time that each sample took to get. `extra` calls follow each one, back to back.
+    double run(size_t count, Nanos atMost = LATEST_DELAY, size_t extra = 0) {
         calls.clear();
-        bounds.clear();
         wanted = count;
         limit = atMost;
+        extraCalls = extra;
         end = 0;
         made = operation.timersRun = 0;
-        Nanos start = cpuNow() - operation.timeSpreading;
-        do load ? load->round() : (prepare(), call(), restore());
+        Nanos start = cpuNow();
+        do load ? load->round() : operation.engine().pass(false);
         while (calls.size() < wanted && wallNow() < end);
-        return ratio(cpuNow() - operation.timeSpreading - start, std::max<size_t>(calls.size(), 1));
+        return ratio(cpuNow() - start, std::max<size_t>(calls.size(), 1));
     }
-
-    // Whether it is the traffic, not the call, that makes a sample take long.
-    bool callIsQuick() { return calls.size() && calls.mean() < 10 * MICROSECOND; }
 
     Figures figures() {
-        if (operation.timersPerCall) {
-            require(operation.timersRun > 0, "no timer ran");
-            return {{"cost[ns]", calls.mean() * ratio(made, operation.timersRun)},
-                    {"samples[count]", static_cast<double>(operation.timersRun)}};
-        }
-        Figures figures = calls.figures();
-        if (bounds.size()) figures["cost_bound[ns]"] = bounds.mean();
-        return figures;
+        if (!operation.timersPerCall) return calls.figures();
+        verify(operation.timersRun > 0, "no timer ran");
+        return {{"cost[ns]", calls.mean() * ratio(made, operation.timersRun)},
+                {"samples[count]", static_cast<double>(operation.timersRun)}};
     }
+
+    Nanos typicalCall() { return calls.roughMedian(); }
 
 private:
     void prepare() {
         if (!end) end = wallNow() + limit; // not before: sending a large load takes long
         sampling = calls.size() < wanted && wallNow() < end;
         if (!sampling) return;
-        series = operation.asksForBound() ? &bounds : &calls;
         operation.prepare();
-        series->prepare();
+        calls.prepare();
     }
 
     void call() {
         if (!sampling) return;
-        series->take([this] { return operation.call(); }, [this] { return operation.blank(); });
+        calls.take([this] { return operation.call(); }, [this] { return operation.blank(); });
         made++;
     }
 
     void restore() {
-        if (sampling) operation.restore();
+        if (!sampling) return;
+        operation.restore();
+        for (size_t done = 0; done < extraCalls && calls.size() < wanted; done++) {
+            if (done % 16 == 0) calls.prepare();
+            operation.prepare();
+            calls.add(operation.call());
+            operation.restore();
+        }
     }
 
     Operation &operation;
     std::optional<Load> load;
-    Samples calls, bounds, *series = nullptr;
-    size_t wanted = 0, made = 0;
+    std::optional<Ticker> ticker;
+    Samples calls;
+    size_t wanted = 0, made = 0, extraCalls = 0;
     Nanos limit = 0, end = 0;
     bool sampling = false;
 };
@@ -82,23 +91,20 @@ Figures timeOperation(const Case &with) {
     Sampler sampler(*operation, with);
     settingUp = 0;
     size_t fewest = operation->fewestCalls();
-    double timeEach = 0;
-    if (!operation->isSlow() && !operation->timersPerCall) {
-        operation->spread(fewest);
-        timeEach = sampler.run(fewest);
-    }
-    return eachRound(with, [&] {
-        if (with.handIn) operation->warmCaches();
-        operation->spread(0);
-        double timeEachNow = sampler.run(SIZE_MAX, with.duration / 8 + MILLISECOND);
-        if (operation->timeSpreading == 0) timeEach = timeEachNow;
+    if (!operation->isSlow() && !operation->timersPerCall) sampler.run(fewest);
+    Figures last = eachRound(with, [&] {
+        if (with.setsUpAhead || with.rounds > 1) operation->warmCaches();
+        double timeEach = sampler.run(SIZE_MAX, with.duration / 8 + MILLISECOND);
         auto fit = static_cast<size_t>(ratio(with.duration, timeEach));
-        bool slowPasses = operation->isSlow() && timeEachNow > 300 * MICROSECOND;
-        if (sampler.callIsQuick() && !slowPasses) fit = std::max(fit, Samples::ENOUGH_FOR_P99);
+        Nanos typical = sampler.typicalCall();
+        bool slowPasses = operation->isSlow() && timeEach > 300 * MICROSECOND;
+        if (typical < 10 * MICROSECOND && !slowPasses) fit = std::max(fit, Samples::ENOUGH_FOR_P99);
         size_t count = Samples::roundUp(std::max(fewest, fit));
-        operation->spread(count);
-        timeEach = sampler.run(count);
-        operation->check();
+        // A call that is usually slow has not deferred its work, and a cycle would take too long.
+        size_t cycle = typical < MICROSECOND && !operation->isSlow() ? operation->cycle : 0;
+        sampler.run(std::max(count, cycle), LATEST_DELAY, cycle / count);
         return sampler.figures();
     });
+    operation->finish();
+    return last;
 }

@@ -5,6 +5,8 @@
 #include "samples.h"
 #include "searches.h"
 
+constexpr size_t CALLS_PER_PASS = 20; // without traffic
+
 class Operation {
 public:
     virtual ~Operation() = default;
@@ -23,17 +25,15 @@ public:
     }
     virtual void restore() {}
 
-    // Whether the next call asks for the loop's bound. Those are counted apart from the others.
-    virtual bool asksForBound() const { return false; }
-    // The next so many calls are to be a fair sample of the states that the queue goes through.
-    virtual void spread(size_t) {}
     virtual size_t fewestCalls() const { return Samples::FEWEST; }
     virtual void warmCaches() {}
-    virtual void check() const = 0;
+    // Audits the engine, after the last call.
+    virtual void finish() = 0;
 
     // Where a call runs timers: how many on average, and how many so far. The figure is per timer.
     size_t timersPerCall = 0, timersRun = 0;
-    Nanos timeSpreading = 0; // spent so far in getting from one such state to the next
+    // Where a rare call does the work of many: the number of calls that is sure to hold that one.
+    size_t cycle = 0;
 };
 
 using MakeOperation = std::unique_ptr<Operation> (*)(const Case &);
@@ -51,5 +51,5 @@ bool addOperation(const char *name) {
     operations()[name] = [](const Case &with) -> std::unique_ptr<Operation> {
         return std::make_unique<Kind>(with);
     };
-    return addWorkload(name, timeOperation, SetUp::Ahead);
+    return addWorkload(name, timeOperation, SetUp::OnceIfLarge);
 }

@@ -7,17 +7,17 @@
 class Population {
 public:
     Population(const Case &with, size_t timers)
-        : count(timers), searches(searchesOf(with, true)), delays(with),
+        : count(timers), searches(searchesOf(with)), delays(with),
           engine(makeEngine(with, inRecords(timers, delays.fixed))),
           oldestFirst(with.distribution == "oldest-first"), random(~with.seed) {
-        engine->onTimer = [this](Slot slot) { engine->apply(Action::Move, {slot, delays.next()}); };
+        keepWaiting(*engine, delays);
         if (searches.onDelete)
             fillAndAgeAtTheFront();
         else if (searches.onInsert && delays.fixed.size() != 1)
             fillAndAgeAtTheEnd();
         else
             fillAndAge();
-        engine->requireWaiting(count);
+        engine->verifyWaiting(count);
     }
 
     // The connection whose timer is the next to be deleted.

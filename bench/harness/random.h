@@ -47,11 +47,6 @@ public:
 
     double exponential() { return -std::log(unit()); }
 
-    double normal() {
-        double radius = std::sqrt(2 * exponential());
-        return radius * std::cos(2 * M_PI * unit());
-    }
-
 private:
     uint64_t state;
 };

@@ -40,14 +40,9 @@ Nanos clockStep() {
     return step;
 }
 
-Samples::Samples(Nanos duration)
-    : spans(static_cast<size_t>(std::min(duration, SECOND) / MICROSECOND)), empties(spans.size()) {
-    clear();
-}
-
 // A long span may hold time in which the process was off the processor. That time is taken out. If
 // it was most of the span, the rest says little, and the sample is dropped. A slow call is kept.
-void Samples::add(Nanos empty, Nanos span) {
+void Samples::add(Nanos span) {
     if (span > 2 * MICROSECOND) {
         Nanos wall = wallNow() - wallMark;
         Nanos lost = std::max(Nanos{0}, wall - (cpuNow() - cpuMark));
@@ -55,7 +50,6 @@ void Samples::add(Nanos empty, Nanos span) {
         span -= lost;
     }
     spans.push_back(span);
-    empties.push_back(empty);
 }
 
 size_t Samples::roundUp(size_t count) {

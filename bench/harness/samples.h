@@ -10,8 +10,8 @@ class Samples {
 public:
     static constexpr size_t FEWEST = 32, ENOUGH_FOR_P99 = 1000;
 
-    // Touches room for the samples of that long a run, so that adding one causes no page fault.
-    explicit Samples(Nanos duration);
+    // Touches room for that many samples, so that adding one causes no page fault.
+    explicit Samples(size_t room) : spans(room), empties(room) { clear(); }
 
     // Call this before the handler's read: it makes a system call.
     void prepare() {
@@ -25,8 +25,12 @@ public:
     void take(TimeCall &&timeCall, TimeBlank &&timeBlank) {
         timeBlank(); // brings the clock's own code into the cache
         Nanos empty = timeBlank();
-        add(empty, timeCall());
+        add(timeCall());
+        empties.push_back(empty);
     }
+
+    // For a call that follows soon after another.
+    void add(Nanos span);
 
     size_t size() const { return spans.size(); }
     void clear() { spans.clear(), empties.clear(); }
@@ -35,12 +39,11 @@ public:
     static size_t roundUp(size_t count);
 
     double mean();
+    Nanos roughMedian() { return size() ? atShare(spans, 0.5) : NEVER; }
     // The mean, the number of samples, and each percentile that has enough of them.
     Figures figures();
 
 private:
-    void add(Nanos empty, Nanos span);
-
     std::vector<Nanos> spans, empties;
     Nanos step = clockStep(), cpuMark = 0, wallMark = 0;
 };

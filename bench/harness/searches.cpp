@@ -1,19 +1,15 @@
 #include "searches.h"
 
-#include <climits>
-
 namespace {
 
 struct Costs {
-    Nanos insert = LLONG_MAX, remove = LLONG_MAX;
+    Nanos insert = NEVER, remove = NEVER;
 };
 
 // The least of several tries, as noise only adds.
-Costs costsAt(const Case &with, Slot timers, bool owned) {
+Costs costsAt(const Case &with, Slot timers) {
     constexpr Slot CALLS = 32, TRIES = 5;
-    EngineSetup setup{timers + CALLS, {}};
-    setup.owned = owned;
-    auto engine = makeEngine(with, setup);
+    auto engine = makeEngine(with, {timers + CALLS, {}});
     Random random(1);
     Nanos delay = SECOND;
     fill(*engine, timers, [&] { return delay += SECOND; });
@@ -39,12 +35,10 @@ Costs costsAt(const Case &with, Slot timers, bool owned) {
 } // namespace
 
 // With 16 times the timers, a search costs over 10 times as much, and a tree under twice.
-Searches searchesOf(const Case &with, bool owned) {
+Searches searchesOf(const Case &with) {
     constexpr Nanos GROWTH = 5;
     if (isPeer(with)) return {}; // every peer has a heap
-    Case untuned; // a tuned build may put one kind of call off into the time of the other
-    untuned.engine = engineKey(engineNameIn(with.engine), false);
-    Costs few = costsAt(untuned, 192, owned), many = costsAt(untuned, 3072, owned);
+    Costs few = costsAt(with, 192), many = costsAt(with, 3072);
     return {many.insert > GROWTH * few.insert, many.remove > GROWTH * few.remove};
 }
 
@@ -62,7 +56,7 @@ void createAll(Engine &engine, Searches searches, std::vector<Op> &ops) {
 }
 
 void fillCheaply(Engine &engine, const Case &with, Delays &delays) {
-    Searches searches = searchesOf(with, false);
+    Searches searches = searchesOf(with);
     if (!searches.onInsert || delays.fixed.size() == 1)
         return fill(engine, with.timers, [&] { return delays.next(); });
     std::vector<Op> ops;

@@ -9,7 +9,7 @@ struct Searches {
 };
 
 // Finds out by trial, so it also holds for a queue that the harness has never heard of.
-Searches searchesOf(const Case &with, bool owned);
+Searches searchesOf(const Case &with);
 
 // Later than any delay of a distribution. Inserting there is cheap for a sorted list.
 constexpr Nanos LATEST_DELAY = 1000000 * SECOND;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstddef>
 #include <ctime>
 #include <vector>
@@ -12,8 +13,9 @@ using Nanos = long long;
 constexpr Nanos MICROSECOND = 1000;
 constexpr Nanos MILLISECOND = 1000 * MICROSECOND;
 constexpr Nanos SECOND = 1000 * MILLISECOND;
+constexpr Nanos NEVER = LLONG_MAX;
 
-// The C library's own. The plain name gives the engines' time: see made_up_clock.h.
+// The C library's own. The plain name gives the engines' time: see simulated_clock.h.
 extern "C" int __real_clock_gettime(clockid_t clock, timespec *time);
 
 inline Nanos readClock(clockid_t clock) {

@@ -1,6 +1,5 @@
 #include "trace.h"
 
-#include <climits>
 #include <fstream>
 #include <queue>
 #include <tuple>
@@ -101,7 +100,7 @@ private:
             if (timer.lastCall != due.call) continue;
             reach(due.deadline);
             trace.deadlines.push_back(due.deadline);
-            trace.byId.add(timer.slot);
+            trace.byCreation.add(timer.slot);
             byLatestStart.emplace_back(due.deadline, due.call, timer.slot);
             justFired.emplace(due.deadline, release(timer));
         }
@@ -110,7 +109,7 @@ private:
              justFired.pop())
             unusedSlots.push_back(justFired.front().second);
         std::sort(byLatestStart.begin(), byLatestStart.end());
-        for (auto [deadline, call, slot] : byLatestStart) trace.owned.add(slot);
+        for (auto [deadline, call, slot] : byLatestStart) trace.byLatestStart.add(slot);
         reach(time);
     }
 
@@ -129,10 +128,10 @@ private:
         for (Nanos rest = row.delay; rest > 0; rest /= 10) digits++;
         trace.armsByDigits[digits]++;
 
-        Nanos delay = row.time > 0 ? std::min(row.delay, LLONG_MAX - row.time) : row.delay;
+        Nanos delay = row.time > 0 ? std::min(row.delay, NEVER - row.time) : row.delay;
         trace.calls.push_back({row.time, delay, timer.slot, isNew ? Action::Create : Action::Move});
         Nanos deadline = row.time + delay;
-        if (deadline <= trace.end && deadline != LLONG_MAX)
+        if (deadline <= trace.end && deadline != NEVER)
             heap.push({deadline, timer.birth, timer.lastCall, static_cast<uint32_t>(row.id)});
     }
 

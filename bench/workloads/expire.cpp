@@ -1,19 +1,18 @@
-// Taking due timers out, with all the cascading, refiling and ordering that they need.
+// Taking due timers out, with all the cascading, re-inserting and ordering that they need.
 //
-// A call moves the made-up clock on until a few timers are due, and times one whole pass of their
+// A call moves the simulated clock on until a few timers are due, and times one whole pass of their
 // loop, less a pass of a loop with no timers. Neither asks the kernel. The timers then start again,
 // untimed. A round goes through the longest delay, so it meets every cascade.
 #include "load.h"
 #include "operation.h"
-
-#include <climits>
 
 namespace {
 
 class Expire final : public Operation {
 public:
     explicit Expire(const Case &with)
-        : searches(searchesOf(with, true)), clock(with.seed), delays(with), timers(with.timers) {
+        : searches(searchesOf(with)), clock(with.seed), delays(with), timers(with.timers),
+          slack(isPeer(with) ? 2 * MILLISECOND : 0) {
         require(delays.isSteady(), "no such distribution");
         // A queue that searches on insert is given only new timers that go at its end.
         if (searches.onInsert && delays.fixed.size() != 1) delays.fixed = {delays.longest()};
@@ -34,20 +33,20 @@ public:
         for (Slot slot = 0; slot < timers; slot++)
             expired.push_back({slot, random.rest(delays.longest(), [&] { return delays.next(); })});
         createAll(*loop, searches, expired);
-        expired.clear();
+        noteStarts();
         for (size_t left = fewestCalls(); left > 0; left--) call(), restore();
     }
 
     Engine &engine() override { return *host; }
     bool isSlow() const override { return searches.onDelete; }
-    void check() const override { loop->requireWaiting(timers); }
+    void finish() override { audit(*loop, loop->records().countDueFrom(clock.now + 1 - slack)); }
 
     size_t fewestCalls() const override {
         return std::clamp(static_cast<size_t>(delays.longest() / gap), Samples::FEWEST, mostCalls);
     }
 
     Nanos call() override {
-        require(clock.now < LLONG_MAX / 2, "the made-up clock ran out: measure for less time");
+        require(clock.now < NEVER / 2, "the simulated clock ran out: measure for less time");
         clock.now += gap;
         return timePass(*loop);
     }
@@ -55,13 +54,22 @@ public:
     Nanos blank() override { return timePass(*empty); }
 
     void restore() override {
-        for (Op &op : expired) op.delay = delays.next();
+        for (Op &op : expired) {
+            loop->records().connection(op.slot).ranBetween(clock.now - gap - slack,
+                                                           clock.now + slack);
+            op.delay = delays.next();
+        }
         loop->apply(Action::Create, expired);
         timersRun += expired.size();
-        expired.clear();
+        noteStarts();
     }
 
 private:
+    void noteStarts() {
+        for (Op op : expired) loop->records().connection(op.slot).due = clock.now + op.delay;
+        expired.clear();
+    }
+
     Nanos timePass(Engine &of) {
         clock.skipsKernel = true;
         Nanos span = timeOf([&] { of.pass(false); });
@@ -70,10 +78,10 @@ private:
     }
 
     Searches searches;
-    MadeUpClock clock;
+    SimulatedClock clock;
     Delays delays;
     size_t timers, mostCalls = SIZE_MAX;
-    Nanos gap = 0;
+    Nanos gap = 0, slack;                      // a peer's clock is coarser
     std::unique_ptr<Engine> host, empty, loop; // the host has the load
     std::vector<Op> expired;
 };

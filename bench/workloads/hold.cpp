@@ -23,16 +23,16 @@ class Hold final : public Operation {
 public:
     explicit Hold(const Case &with)
         : increment(incrementNamed(with.distribution)), random(with.seed),
-          searches(searchesOf(with, true)), host(makeEngine(with, {})),
+          searches(searchesOf(with)), host(makeEngine(with, {})),
           loop(makeEngine(with, inRecords(with.timers))), queue(requireQueue(*loop)),
-          timers(with.timers), deadlines(timers / CHECK_EVERY + 1) {
+          records(queue.records()), timers(with.timers) {
         timersPerCall = isSlow() ? 1 : 64;
         queue.useVirtualClock(&now);
         std::vector<Op> first;
         for (Slot slot = 0; slot < timers; slot++)
             first.push_back({slot, random.rest(10 * SECOND, [this] { return draw(); })});
         createAll(queue, searches, first);
-        for (Op op : first) note(op);
+        for (Op op : first) records.connection(op.slot).due = now + op.delay;
         queue.onTimer = [this](Slot slot) { startAgain(slot); };
         holdUntimed(timers + 16384);
     }
@@ -40,7 +40,7 @@ public:
     Engine &engine() override { return *host; }
     bool isSlow() const override { return searches.onInsert || searches.onDelete; }
     void warmCaches() override { holdUntimed(timers / 16); }
-    void check() const override { queue.requireWaiting(timers); }
+    void finish() override { audit(queue, records.countDueFrom(now + 1)); }
 
     void prepare() override {
         while (drawn.size() < timersPerCall) drawn.push_back(draw());
@@ -56,18 +56,12 @@ public:
     }
 
 private:
-    static constexpr Slot CHECK_EVERY = 64; // checking all would add a cache miss to every hold
-
     Nanos draw() { return 1 + static_cast<Nanos>(increment(random) * SECOND); }
 
-    void note(Op op) {
-        if (op.slot % CHECK_EVERY == 0) deadlines[op.slot / CHECK_EVERY] = now + op.delay;
-    }
-
     void startAgain(Slot slot) {
-        require(slot % CHECK_EVERY || deadlines[slot / CHECK_EVERY] == now, "a timer ran off time");
+        records.connection(slot).ranBetween(now, now);
         if (drawn.empty()) drawn.push_back(draw()); // two timers shared the call's last deadline
-        note({slot, drawn.back()});
+        records.connection(slot).due = now + drawn.back();
         queue.apply(Action::Move, {slot, drawn.back()});
         drawn.pop_back();
         timersRun++;
@@ -83,8 +77,9 @@ private:
     Nanos now = 0;
     std::unique_ptr<Engine> host, loop;
     QueueEngine &queue;
+    const Records &records;
     size_t timers;
-    std::vector<Nanos> deadlines, drawn;
+    std::vector<Nanos> drawn;
 };
 
 const bool added = addOperation<Hold>("hold");

@@ -13,7 +13,7 @@ protected:
     Turnover(const Case &with, size_t timers) : population(with, timers) {}
 
     // A handler has its connection's record in the cache before it reads.
-    void touchConnection() { engine().records().connection(op.slot).requests++; }
+    void touchConnection() { engine().records().connection(op.slot).due++; }
 
     Population population;
     Op op{};
@@ -42,12 +42,14 @@ public:
         restore();
     }
 
-    void check() const override { population.engine->requireWaiting(population.count - 1); }
+    void finish() override { audit(engine(), population.count - 1); }
 };
 
 class Delete final : public Turnover {
 public:
-    explicit Delete(const Case &with) : Turnover(with, with.timers) {}
+    explicit Delete(const Case &with) : Turnover(with, with.timers) {
+        if (engine().cancelsLazily()) cycle = with.timers;
+    }
 
     bool isSlow() const override { return population.searches.onDelete; }
 
@@ -59,7 +61,7 @@ public:
     Nanos call() override { return engine().timeCall(Action::Cancel, op); }
     void restore() override { population.createFor(op.slot); }
     void warmCaches() override { population.warmCaches(); }
-    void check() const override { population.engine->requireWaiting(population.count); }
+    void finish() override { audit(engine(), population.count); }
 };
 
 const bool added = addOperation<Insert>("insert") && addOperation<Delete>("delete");

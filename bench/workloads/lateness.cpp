@@ -51,8 +51,8 @@ Figures lateness(const Case &with) {
                     {"cpu[ms/s]", ratio(cpuNow() - cpuStart, MILLISECOND) / seconds}};
 
     auto early = std::count_if(samples.begin(), samples.end(), [](Nanos late) { return late < 0; });
-    require(!queue || early == 0, "a timer ran early");
-    engine->requireWaiting(with.timers);
+    verify(!queue || early == 0, "a timer ran before its deadline");
+    audit(*engine, with.timers);
     figures["early[%]"] = 100 * ratio(early, samples.size());
     addPercentiles(figures, "lateness", samples);
     return figures;

@@ -15,22 +15,28 @@ Figures life(const Case &with) {
 
     size_t fired = 0;
     uint64_t slotSum = 0;
-    Nanos start = 0;
+    Nanos start = 0, wallStart = wallNow();
     engine->onTimer = [&](Slot slot) {
-        if (slot == starter) { // in a callback, every engine's clock is cached
-            start = cpuNow();
-            engine->apply(Action::Create, ops);
-        } else {
+        if (slot != starter) {
             fired++;
             slotSum += slot;
+        } else if (start == 0) { // in a callback, every engine's clock is cached
+            start = cpuNow();
+            engine->apply(Action::Create, ops);
+            engine->apply(Action::Move, {starter, with.duration + SECOND});
+        } else { // it has come again, after all the others
+            verify(fired == with.timers, "a timer that was due did not run");
+            engine->apply(Action::Move, {starter, SECOND});
         }
     };
+    engine->updateNow();
     engine->apply(Action::Create, {starter, MILLISECOND});
     while (fired < with.timers) engine->pass(true);
-    Nanos spent = cpuNow() - start;
+    Nanos spent = cpuNow() - start, lasted = wallNow() - wallStart;
 
-    require(slotSum == with.timers * (with.timers - 1) / 2, "some timer did not run exactly once");
-    engine->requireWaiting(0);
+    for (Op op : ops) verify(op.delay <= lasted || isPeer(with), "a timer ran before its deadline");
+    verify(slotSum == with.timers * (with.timers - 1) / 2, "some timer did not run exactly once");
+    audit(*engine, 1);
     return {{"cost[ns]", ratio(spent, with.timers)}};
 }
 

@@ -17,16 +17,11 @@ long long privateBytes() {
     return kibibytes * 1024;
 }
 
-std::unique_ptr<Engine> engineFor(const Case &with, EngineSetup setup, bool owned) {
-    setup.owned = owned;
-    return makeEngine(with, std::move(setup));
-}
-
 // Under "churned", each timer has been replaced four times on average, at random.
-double waiting(const Case &with, bool owned, long long before) {
+double waiting(const Case &with, long long before) {
     Delays delays(with);
     Random victims(~with.seed);
-    auto engine = engineFor(with, {with.timers, delays.fixed}, owned);
+    auto engine = makeEngine(with, {with.timers, delays.fixed});
     keepWaiting(*engine, delays);
     fill(*engine, with.timers, [&] { return delays.next(); });
     std::vector<Op> ops(64);
@@ -37,20 +32,23 @@ double waiting(const Case &with, bool owned, long long before) {
     }
     engine->pass(false);
     long long after = privateBytes();
-    engine->requireWaiting(with.timers);
+    audit(*engine, with.timers);
     return ratio(after - before, with.timers);
 }
 
 // n timers run and end. Then a few live on, with many short-lived ones between their replacements.
-double afterBurst(const Case &with, bool owned, long long before) {
+double afterBurst(const Case &with, long long before) {
     constexpr size_t BURST_PER_LIVE = 200, SHORT_LIVED = 500;
     constexpr Nanos LONG = 60 * SECOND, SHORT = 30 * SECOND;
     auto live = static_cast<Slot>(std::max<size_t>(with.timers / BURST_PER_LIVE, 1));
-    auto engine = engineFor(with, {with.timers + 1, {LONG, SHORT}}, owned);
+    SimulatedClock clock;
+    auto engine = makeEngine(with, {with.timers + 1, {LONG, SHORT}});
     size_t ran = 0;
     engine->onTimer = [&](Slot) { ran++; };
     fill(*engine, with.timers, [] { return MILLISECOND; });
-    while (ran < with.timers) engine->pass(true);
+    clock.now += SECOND;
+    engine->pass(false);
+    verify(ran == with.timers, "a timer that was due did not run");
 
     Random victims(~with.seed);
     fill(*engine, live, [] { return LONG; });
@@ -62,26 +60,22 @@ double afterBurst(const Case &with, bool owned, long long before) {
         engine->pass(false);
     }
     engine->apply(Action::Cancel, {live, 0});
-    engine->requireWaiting(live);
 
     // The caller would have freed the burst's handles, and what is free is not the engine's.
     malloc_trim(0);
     size_t freed = (with.timers + 1 - live) * engine->records().bytesEach();
-    return ratio(privateBytes() - before, live) - ratio(freed, live);
+    long long after = privateBytes();
+    audit(*engine, live);
+    return ratio(after - before, live) - ratio(freed, live);
 }
 
 Figures memory(const Case &with) {
     auto pattern = with.distribution == "after-burst" ? afterBurst : waiting;
-    Figures figures;
-    for (bool owned : {false, true}) {
-        std::string metric = owned ? "memory_owned" : "memory";
-        if (!with.wants(metric) || (owned && isPeer(with))) continue;
-        figures[metric + "[B/timer]"] = std::stod(inFreshProcess(with, [&] {
-            privateBytes(); // reading the file writes to some pages too
-            return std::to_string(pattern(with, owned, privateBytes()));
-        }));
-    }
-    return figures;
+    std::string bytes = inFreshProcess(with, [&] {
+        privateBytes(); // reading the file writes to some pages too
+        return std::to_string(pattern(with, privateBytes()));
+    });
+    return {{"memory[B/timer]", std::stod(bytes)}};
 }
 
 const bool added = addWorkload("memory", memory);

@@ -25,7 +25,7 @@ Figures barePass(Engine &engine, const Case &with) {
     passes = handled = 0;
     Nanos spent = 0;
     repeatFor(with.duration, [&] { spent += netTimeOf(batch); });
-    require(handled == passes, "a pass did not run the handler once");
+    verify(handled == passes, "a pass did not run the handler once");
     return {{"cost[ns]", resolvable(ratio(spent, passes))}};
 }
 
@@ -80,8 +80,9 @@ Figures pass(const Case &with) {
     keepWaiting(*engine, delays);
     fillCheaply(*engine, with, delays);
     settingUp = 0;
-    Figures figures = with.active ? loadedPass(*engine, with) : barePass(*engine, with);
-    engine->requireWaiting(with.timers);
+    Figures figures =
+        with.sockets && with.active ? loadedPass(*engine, with) : barePass(*engine, with);
+    audit(*engine, with.timers);
     return figures;
 }
 

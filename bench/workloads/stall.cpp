@@ -1,5 +1,5 @@
 // The longest that the loop is held up: by one pass with its calls, or by one run of calls. The
-// clock is made up, so every engine meets the same pattern, however slow it or the machine is.
+// clock is simulated, so every engine meets the same pattern, however slow it or the machine is.
 //
 // A pause of the machine looks like a stall, but a real stall comes back at the same step. So the
 // pattern runs in three fresh processes, and each step counts with the least of its three times.
@@ -32,10 +32,10 @@ public:
         engine->pass(true);
     }
 
-    Nanos now() const { return clock.now - MadeUpClock::ORIGIN; }
+    Nanos now() const { return clock.now - SimulatedClock::ORIGIN; }
 
     void passAt(Nanos time) {
-        clock.now = MadeUpClock::ORIGIN + time;
+        clock.now = SimulatedClock::ORIGIN + time;
         stepStart = cpuNow();
         engine->pass(true);
         endStep();
@@ -74,11 +74,11 @@ public:
     }
 
     Steps finish(size_t waiting) {
-        engine->requireWaiting(waiting);
+        audit(*engine, waiting);
         return std::move(steps);
     }
 
-    MadeUpClock clock;
+    SimulatedClock clock;
     const Slot timers; // also the slot of one extra timer
     const std::unique_ptr<Engine> engine;
     Nanos gap = 50 * MICROSECOND; // between passes
@@ -191,13 +191,13 @@ Steps afterPushingBack(const Case &with) {
     stage.callAllAtOnce(Action::Create, MINUTE);
     stage.callAllAtOnce(Action::Move, LONGEST_DELAY);
     stage.steps.clear();
-    QueueEngine *queue = asQueue(*stage.engine); // a peer has put nothing off, so it asks for none
+    QueueEngine *queue = asQueue(*stage.engine); // a peer defers nothing, so it asks for no pass
     for (size_t pass = 0; stage.now() < END; pass++) {
         Nanos next = END;
         if (with.distribution == "rare-passes") next = stage.now() + 100 * MILLISECOND;
         if (with.distribution == "frames") next = stage.now() + (pass % 2 ? SOON : FRAME - SOON);
         if (with.distribution == "when-asked" && queue)
-            next = std::max(queue->nextDeadline() - MadeUpClock::ORIGIN, stage.now() + SOON);
+            next = std::max(queue->nextDeadline() - SimulatedClock::ORIGIN, stage.now() + SOON);
         stage.passAt(std::min(next, END));
     }
     return stage.finish(with.timers);
@@ -221,7 +221,7 @@ Figures stall(const Case &with) {
     Steps least = numbersIn(inFreshProcess(with, oneTry));
     for (int tried = 1; tried < TRIES; tried++) {
         Steps steps = numbersIn(inFreshProcess(with, oneTry));
-        require(steps.size() == least.size(), "the pattern did not repeat");
+        verify(steps.size() == least.size(), "the pattern did not repeat");
         for (size_t at = 0; at < steps.size(); at++) least[at] = std::min(least[at], steps[at]);
     }
     return {{"stall[us]", ratio(atShare(least, 1), MICROSECOND)}};

@@ -1,15 +1,15 @@
-// A recorded trace on a made-up clock. The loop makes a pass at each new time in the trace, and in
-// between it wakes for timers as a real loop does, at most once a millisecond. No engine pays for a
-// poll or a clock read.
+// A recorded trace on a simulated clock. The loop makes a pass at each new time in the trace, and
+// in between it wakes for timers as a real loop does, at most once a millisecond. No engine pays
+// for a poll or a clock read.
 #include "trace.h"
 #include "load.h"
-#include "made_up_clock.h"
+#include "simulated_clock.h"
 
 #include <malloc.h>
 
 namespace {
 
-// An engine that falls behind this pace is cut.
+// An engine that falls behind this pace times out.
 constexpr Nanos HEAD_START = 3 * SECOND, ALLOWED_PER_CALL = 3 * MICROSECOND;
 
 // A longer trace has its stalls and memory measured only once.
@@ -81,13 +81,11 @@ std::vector<Nanos> commonDelays(const Trace &trace) {
 
 class Replay {
 public:
-    Replay(const Case &with, bool owned)
-        : trace(*with.trace), expected(owned ? trace.owned : trace.byId), now(trace.start),
+    explicit Replay(const Case &with)
+        : trace(*with.trace), ties(kindOf(with).ties), now(trace.start),
           deadline(trace.deadlines.begin()) {
-        EngineSetup setup{trace.slots, commonDelays(trace)};
-        setup.owned = owned;
         clock.skipsKernel = true;
-        engine = makeEngine(with, setup);
+        engine = makeEngine(with, {trace.slots, commonDelays(trace)});
         queue = asQueue(*engine);
         if (queue) queue->useVirtualClock(&now);
         watchQuietDescriptor(*engine);
@@ -106,7 +104,8 @@ public:
         size_t steps = 0;
         for (auto call = trace.calls.begin(), end = trace.calls.end(); call != end;) {
             Nanos allowed = HEAD_START + (call - trace.calls.begin()) * ALLOWED_PER_CALL;
-            if (++steps % 512 == 0 && cpuNow() - start > allowed) throw Cut{"operation"};
+            if (++steps % 512 == 0 && cpuNow() - start > allowed)
+                stopWith(Status::TimedOut, "operation");
             if (call->time > now || dueNow) passesUpTo(call->time);
             step([&] {
                 int calls = 0;
@@ -134,7 +133,7 @@ private:
             engine->apply(Action::Move, {call.slot, std::max<Nanos>(call.delay, 1)});
     }
 
-    // A peer wakes for its earliest timer. Our queues may ask to be woken sooner, for other work.
+    // A peer wakes for its earliest timer. A queue may ask to be woken sooner, for other work.
     Nanos nextWake() {
         if (queue) return queue->nextDeadline();
         while (deadline != trace.deadlines.end() && *deadline <= now) deadline++;
@@ -147,19 +146,22 @@ private:
         bool wakesFirst = next != -1 && next < time && spanBetween(now, time) > MILLISECOND;
         now = wakesFirst ? std::max(next, now + MILLISECOND) : time;
         uint64_t elapsed = std::min(spanBetween(trace.start, now), LONGEST_FOR_PEERS);
-        clock.now = MadeUpClock::ORIGIN + static_cast<Nanos>(elapsed);
+        clock.now = SimulatedClock::ORIGIN + static_cast<Nanos>(elapsed);
         engine->pass(false);
     }
 
-    void check() const {
-        require(firing.count == expected.count, "the wrong number of timers fired");
-        require(firing.digest == expected.digest, "the timers fired in the wrong order");
-        engine->requireWaiting(trace.created - trace.cancelled - firing.count);
+    void check() {
+        const Firing &expected = ties == Ties::ByCreation ? trace.byCreation : trace.byLatestStart;
+        verify(firing.count == expected.count, "the wrong number of timers ran");
+        verify(firing.unordered == expected.unordered, "the wrong timers ran");
+        verify(firing.digest == expected.digest || ties == Ties::Unspecified,
+               "timers ran in the wrong order");
+        audit(*engine, trace.created - trace.cancelled - firing.count);
     }
 
     const Trace &trace;
-    const Firing &expected;
-    MadeUpClock clock; // for the peers, who cannot take a time from any origin
+    Ties ties;
+    SimulatedClock clock; // for the peers, who cannot take a time from any origin
     Nanos now;
     std::vector<Nanos>::const_iterator deadline;
     std::unique_ptr<Engine> engine;
@@ -167,30 +169,27 @@ private:
 };
 
 Figures replayTrace(const Case &with) {
-    Figures figures;
-    for (bool owned : {false, true}) {
-        std::string metric = owned ? "cost_owned" : "cost";
-        if (!with.wants(metric) || (owned && isPeer(with))) continue;
-        Nanos spent = 0;
-        size_t rows = 0;
-        repeatFor(with.duration, [&] {
-            Replay replay(with, owned);
-            spent += replay.run([](auto &&work) { work(); });
-            rows += with.trace->rows;
-            figures["fired[timers]"] = static_cast<double>(replay.firing.count);
-        });
-        figures[metric + "[ns]"] = ratio(spent, rows);
-    }
+    require(with.trace != nullptr, "there is no trace");
+    Nanos spent = 0;
+    size_t rows = 0, fired = 0;
+    repeatFor(with.duration, [&] {
+        Replay replay(with);
+        spent += replay.run([](auto &&work) { work(); });
+        rows += with.trace->rows;
+        fired = replay.firing.count;
+    });
+    Figures figures{{"cost[ns]", ratio(spent, rows)}, {"fired[timers]", fired}};
+    const EngineKind &kind = kindOf(with);
+    if (kind.ties == Ties::ByLatestStart) return figures; // the run with ids gives the rest
     if (with.repetition > 0 && with.trace->rows > LONG_TRACE_ROWS) return figures;
 
     // Apart, because watching for stalls and counting memory take time of their own.
-    auto setAllocator = engines().at(with.engine).setAllocator;
-    if (setAllocator) setAllocator(Held::allocate, Held::reallocate, Held::release);
-    Replay replay(with, false);
+    if (kind.setAllocator) kind.setAllocator(Held::allocate, Held::reallocate, Held::release);
+    Replay replay(with);
     LongestStep longest;
     replay.run([&](auto &&work) { longest.time(work); });
     figures["stall[us]"] = ratio(longest.nanoseconds(), MICROSECOND);
-    if (setAllocator) figures["memory[B]"] = static_cast<double>(Held::peak);
+    if (kind.setAllocator) figures["memory[B]"] = static_cast<double>(Held::peak);
     return figures;
 }
 

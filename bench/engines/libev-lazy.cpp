@@ -1,5 +1,6 @@
 // Method 3 of "Be smart about timeouts" in libev's manual. A push only notes the new deadline.
 // The timer runs at the old one, and starts itself again for the time that is left.
+// Links: -l:libev.a
 #include "libev.h"
 
 #include <cmath>

@@ -1,5 +1,6 @@
 // Method 4 of "Be smart about timeouts" in libev's manual. With one timeout for all, a list in the
 // order of last activity is sorted. A push moves a node to its end, and one timer serves its head.
+// Links: -l:libev.a
 #include "libev.h"
 
 namespace {

@@ -9,7 +9,9 @@ extern "C" {
 #endif
 
 long long aeExactNearest(aeEventLoop *loop);
-int aeIsTuned(void);
+/* These two are for between passes. */
+int aeQueueCheck(aeEventLoop *loop);
+void aeVisitDeadlines(aeEventLoop *loop, void (*visit)(long long, void *), void *context);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,7 @@
-#include "made_up_clock.h"
+#include "simulated_clock.h"
 
 #include <sys/epoll.h>
 #include <sys/time.h>
-
-static bool skipsKernel() {
-    return MadeUpClock::inUse && MadeUpClock::inUse->skipsKernel;
-}
 
 extern "C" {
 
@@ -14,24 +10,24 @@ decltype(epoll_wait) __real_epoll_wait;
 decltype(epoll_pwait) __real_epoll_pwait;
 
 int __wrap_clock_gettime(clockid_t clock, timespec *time) {
-    if (!MadeUpClock::inUse) return __real_clock_gettime(clock, time);
-    if (!skipsKernel()) __real_clock_gettime(clock, time);
+    if (!SimulatedClock::inUse) return __real_clock_gettime(clock, time);
+    if (!kernelIsSkipped()) __real_clock_gettime(clock, time);
     *time = {enginesNow() / SECOND, enginesNow() % SECOND};
     return 0;
 }
 
 int __wrap_gettimeofday(timeval *time, void *zone) {
-    if (!MadeUpClock::inUse) return __real_gettimeofday(time, zone);
-    if (!skipsKernel()) __real_gettimeofday(time, zone);
+    if (!SimulatedClock::inUse) return __real_gettimeofday(time, zone);
+    if (!kernelIsSkipped()) __real_gettimeofday(time, zone);
     *time = {enginesNow() / SECOND, enginesNow() % SECOND / MICROSECOND};
     return 0;
 }
 
 int __wrap_epoll_wait(int fd, epoll_event *events, int room, int wait) {
-    return skipsKernel() ? 0 : __real_epoll_wait(fd, events, room, wait);
+    return kernelIsSkipped() ? 0 : __real_epoll_wait(fd, events, room, wait);
 }
 
 int __wrap_epoll_pwait(int fd, epoll_event *events, int room, int wait, const sigset_t *mask) {
-    return skipsKernel() ? 0 : __real_epoll_pwait(fd, events, room, wait, mask);
+    return kernelIsSkipped() ? 0 : __real_epoll_pwait(fd, events, room, wait, mask);
 }
 }
