@@ -20,26 +20,14 @@ static void driveSeeds(Driver *drive, uint64_t seeds, size_t size, size_t mostTi
     }
 }
 
-TEST(loopOfAFewTimersFollowsTheModel) {
+TEST(loopsOfEachSizeFollowTheModel) {
     driveSeeds(driveLoop, 250, 4000, 12);
-}
-
-TEST(loopOfHundredsFollowsTheModel) {
     driveSeeds(driveLoop, 80, 4000, 700);
-}
-
-TEST(loopOfThousandsFollowsTheModel) {
     driveSeeds(driveLoop, 10, 1500, 7000);
 }
 
-TEST(queueOfAFewTimersFollowsTheModel) {
+TEST(queuesOfEachSizeFollowTheModel) {
     driveSeeds(driveQueue, 200, 4000, 12);
-}
-
-TEST(queueOfHundredsFollowsTheModel) {
     driveSeeds(driveQueue, 60, 1000, 700);
-}
-
-TEST(queueOfThousandsFollowsTheModel) {
     driveSeeds(driveQueue, 10, 600, 8000);
 }

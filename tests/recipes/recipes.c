@@ -116,6 +116,14 @@ TEST(workerRunsItsTimersAndLeavesTheParentsDescriptorAlone) {
     assert_log("r");
 }
 
+TEST(outerLoopWithALimitDoesNotSleepOnAFinalizer) {
+    aeSetTimersPerPass(loop, INT_MAX);
+    stopProbe(finalizedTimerIn('a', 1000)->name);
+    runOuterLoopOnce(loop);
+    assert_log("A");
+    assert_int_equal(sys.sleeps, 0);
+}
+
 TEST(outerLoopWakesForDeadlinesAndDescriptorsAndDoesNotSpin) {
     timerAt('a', 2500 * US);
     timerAt('b', 1000 * HOUR);
