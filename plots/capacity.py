@@ -45,8 +45,9 @@ class Point(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """For one distribution."""
+    """For one distribution and load."""
 
+    case: str  # in words
     last: Setting  # the largest at which the list met another queue
     tenth: Optional[Point]
     half: Optional[Point]
@@ -101,20 +102,20 @@ def first_to_lose(points: list[Point], share: float) -> Optional[Point]:
 
 
 def answers(run: Run) -> Iterator[Answer]:
-    """The headline distribution comes first. A smoke run is too brief for any."""
+    """The usual distribution and load come first. A smoke run is too brief for any."""
     workload = WORKLOADS[WORKLOAD]
     settings = [it for it in run.at if (it.workload, it.metric) == (WORKLOAD, workload.metric)]
     settings.sort(key=lambda it: it.distribution != workload.distribution)
+    settings.sort(key=lambda it: (it.sockets != workload.load[0], it.sockets))
     for sweep in [] if run.is_smoke else over_sizes(settings):
         if points := points_of(run, sweep):
             served = (it for it in points if it.baseline.ok and it.baseline.median > 0)
             gain = min(served, key=lambda it: nearest_to_gain(it.best.timers), default=None)
             tenth, half = (first_to_lose(points, share) for share in (TENTH, HALF))
-            yield Answer(points[-1].best.setting, tenth, half, gain)
-
-
-def case(answer: Answer) -> str:
-    return CASES.get(answer.last.distribution, answer.last.distribution)
+            last = points[-1].best.setting
+            case = CASES.get(last.distribution, last.distribution)
+            case = ", with ".join([case, *words.unusual(last, settings[0])])
+            yield Answer(case, last, tenth, half, gain)
 
 
 def verdict(answer: Answer) -> str:
@@ -145,7 +146,7 @@ def in_words(run: Run) -> list[str]:
     for answer in answers(run):
         start = "If {}, the list" if said else "In an echo server where {}, Redis's list"
         end = f" {gain(answer.gain)}" if answer.gain else ""
-        said.append(f"{start.format(case(answer))} {verdict(answer)}.{end}")
+        said.append(f"{start.format(answer.case)} {verdict(answer)}.{end}")
     if said or not any(row.workload == WORKLOAD for row in run.rows):
         return said
     cause = "that takes list and another queue, each in a busy server"
@@ -171,5 +172,5 @@ def annotate(figure: Figure, run: Run) -> None:
         for panel in figure.panels:
             if not panel.values and answer.last in (row.setting for row in panel.rows):
                 panel.marks = list(marks(answer, panel))
-                figure.title = f"If {case(answer)}, Redis's list {verdict(answer)}"
+                figure.title = f"If {answer.case}, Redis's list {verdict(answer)}"
     figure.note = f"{WORKLOADS[WORKLOAD].title}. {figure.note}"

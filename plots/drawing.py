@@ -45,6 +45,15 @@ class Part(NamedTuple):
     lines: Sequence[str] = ()  # its text, the names in a key, or a panel's title
     panel: Optional[Panel] = None
 
+    def room_for_dots(self) -> tuple[float, float]:
+        """Its left and right ends. gnuplot's guess at the names' width would leave too little."""
+        assert self.panel
+        names, values = (
+            max(map(len, it)) for it in (self.panel.y.names.values(), self.panel.values)
+        )
+        right = self.left + self.width - LETTER * (values + 3)
+        return min(self.left + LETTER * (names + 2), right - 40), right
+
 
 def wrapped(words: str, width: float) -> list[str]:
     return textwrap.wrap(words, int(width / LETTER), max_lines=30, break_on_hyphens=False)
@@ -85,7 +94,7 @@ class Layout:
         self.height += LINE * rows
 
     def add_row(self, panels: Sequence[Panel], width: float) -> None:
-        titles = [wrapped(panel.title, width - 80) for panel in panels]
+        titles = [wrapped(panel.title, width - 50) for panel in panels]
         most = max(map(len, titles))
         dots = max(len(panel.values) for panel in panels)
         height = LINE * most + (DOT_HEIGHT * dots + 75 if dots else CURVES_HEIGHT)

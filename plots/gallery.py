@@ -68,9 +68,9 @@ class Gallery:
         first, charts = sweep[0], {}
         for name in (first.metric, "cpu"):
             if lines := self.lines([at._replace(metric=name) for at in sweep]):
-                charts[words.label(name)] = lines
-        names = {at.resolution_ns: text.duration(at.resolution_ns) for at in sweep}
-        across = Across("resolution", "resolution_ns", names)
+                charts[words.label(name)] = [it for it in lines if len(it.rows) > 1] or lines
+        names = {at.resolution_ns: f"{at.resolution_ns / 1e6:g}" for at in sweep}
+        across = Across("resolution (ms)", "resolution_ns", names)
         title = f"{words.title(first)}, by resolution"
         return figure_of(f"{first.workload} resolution", title, charts, across)
 
@@ -97,7 +97,8 @@ class Gallery:
         first = usual[0]
         rows = self.by_workload[first.workload]
         resolutions = over_resolutions({row.setting for row in rows if row.metric == first.metric})
-        main, *others = self.cases(usual, resolutions)
+        aside = [it for it in resolutions if it.resolution_ns != first.resolution_ns]
+        main, *others = self.cases(usual, aside)
         yield self.of_cases(first.workload, main)
         yield from self.calls(main)
         for panels in others:

@@ -149,7 +149,7 @@ def conditions(rows: Sequence[Row]) -> str:
     shared = [part for part in cases[0] if all(part in case for case in cases)]
     workload = WORKLOADS[rows[0].workload]
     if workload.label and all(row.metric == workload.metric for row in rows):
-        shared.append(f"our queues' timers: {workload.label}")
+        shared.append(f"our queues with {workload.label.replace('owned', 'owned timers')}")
     if {row.tuning for row in rows if row.ours} == {"off"}:
         shared.append("untuned build")
     if rows[0].metric in COUNT_METRICS:

@@ -42,7 +42,7 @@ def data_of(path):
 
 def key_of(path):
     """The colour, marker and dashes of each line in a script's key."""
-    pattern = r"NaN with linespoints linecolor rgb '(#\w+)' pointtype (\S+) .* dashtype (\S+) title"
+    pattern = r"NaN with linespoints linecolor rgb '(#\w+)' pointtype (\S+) .* dashtype (\S+) "
     return re.findall(pattern, path.read_text(encoding="utf-8"))
 
 
@@ -68,14 +68,13 @@ class Axes(Render):
     def assert_inside(self, figure):
         """gnuplot itself lists the points that it drew, marked i(nside) or o(utside)."""
         text = script(Layout(figure, Style(bare=True)), "svg")
-        text = text.replace("set multiplot", "set table").replace("unset set table", "")
+        text = text.replace("set multiplot", "set table")
         command = ["gnuplot", "-e", "to_stdout = 1", "/dev/stdin"]
         done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
         curves = re.findall(r'# Curve title: "\$data.*\n.*\n((?:.+\n)+)', done.stdout)
         flags = [line.split()[-1] for curve in curves for line in curve.splitlines()]
-        # A curve is drawn twice: its bars, and its line.
-        rows = sum(it.ok * (1 if on.values else 2) for on in figure.panels for it in on.rows)
-        self.assertEqual(flags, ["i"] * rows, figure.name)
+        bars_and_medians = 2 * sum(row.ok for row in figure.rows)
+        self.assertEqual(flags, ["i"] * bars_and_medians, figure.name)
         for panel in figure.panels:
             axis = panel.x if panel.values else panel.y
             for _, *ends in itertools.chain(*(series.points for series in panel.series)):

@@ -89,6 +89,12 @@ class Capacity(unittest.TestCase):
             "and half from 100,000. At 1,000 timers the best queue, wheel, serves 1.3", said
         )
 
+    def test_each_number_of_connections_has_its_answer(self):
+        rows = list(sweep(sizes=[1000], list=[10], wheel=[100]))
+        usual, other = report_on([replace(it, sockets=8) for it in rows] + rows).answer
+        self.assertNotIn("connections", usual)
+        self.assertIn("with 8 connections", other)
+
     def test_a_peer_is_no_queue(self):
         rows = sweep(sizes=[100_000], list=[10], wheel=[100], libev=[300])
         self.assertIn("wheel, serves 10 times", answer_to(rows))
