@@ -100,7 +100,8 @@ HOT void timersNoteStart(Timers *timers, long long deadline) {
 
 HOT void timersNoteStop(Timers *timers, long long deadline) {
     if (!timers->sleeper) return;
-    if (deadline <= timers->wakeTime || timers->ids.owedCount || timers->queue.count == EXACT_UP_TO)
+    bool mayBeStale = timers->wakeTime >= deadline || timers->wakeTime <= clockNow(&timers->clock);
+    if (mayBeStale || timers->ids.owedCount || timers->queue.count == EXACT_UP_TO)
         timersPublishWakeTime(timers);
 }
 
