@@ -15,43 +15,42 @@ typedef struct DueRun {
     uint64_t added; /* more than twice that of the run above, so 64 runs are enough */
 } DueRun;
 
+#define FEW_KEYS 64U
+
 typedef struct DueList {
-    Node found; /* a ring of those that are in no run yet */
-    size_t foundCount;
-    bool foundInOrder;
+    size_t keyCount, keyRoom;
+    SortKey *keys; /* of the nodes that are in no run yet; after `keyRoom` comes as much scratch */
     unsigned runCount;
     DueRun runs[64];
+    SortKey fewKeys[2 * FEW_KEYS]; /* more than these are allocated, until the next dueSort */
 } DueList;
 
 typedef void NodeVisitor(Node *node, void *context);
 
 HOT void dueInit(DueList *due) {
-    ringInit(&due->found);
-    due->foundCount = due->runCount = 0;
-    due->foundInOrder = true;
+    due->keyCount = due->runCount = 0;
+    due->keyRoom = FEW_KEYS;
+    due->keys = due->fewKeys;
 }
 
 HOT bool ringEndsBefore(const Node *ring, const Node *node) {
     return ringIsEmpty(ring) || nodeRunsBefore(ringPrev(ring), node);
 }
 
-/* Takes over the node's `place`, so read what is needed from there first. */
-HOT void dueAdd(DueList *due, Node *node) {
-    if (due->foundInOrder) due->foundInOrder = ringEndsBefore(&due->found, node);
-    due->foundCount++;
-    nodeSetState(node, NODE_DUE);
-    ringInsertBefore(&due->found, node);
-}
-
-/* `from` is not empty. */
+/* `from` is not empty. What is left of it moves at once, as soon as no node of `to` comes between.
+ */
 static void dueMerge(Node *to, Node *from) {
-    for (Node *at = ringNext(to), *node; !ringEndsBefore(to, node = ringNext(from));) {
-        while (nodeRunsBefore(at, node)) at = ringNext(at);
+    Node *at = to;
+    for (Node *node, *next = ringNext(to); !ringEndsBefore(to, node = ringNext(from));) {
+        while (nodeRunsBefore(next, node)) next = ringNext(next);
+        if (ringEndsBefore(from, next)) {
+            at = next;
+            break;
+        }
         ringRemove(node);
-        ringInsertBefore(at, node);
-        if (ringIsEmpty(from)) return;
+        ringInsertBefore(next, node);
     }
-    ringAppendAll(to, from);
+    ringMoveBefore(at, from, ringPrev(from));
 }
 
 HOT DueRun *dueNewRun(DueList *due) {
@@ -62,28 +61,54 @@ HOT DueRun *dueNewRun(DueList *due) {
     return run;
 }
 
-RARE void dueSortFound(DueList *due) {
-    while (due->foundCount) {
-        DueRun *run = dueNewRun(due);
-        size_t count = due->foundCount;
-        if (due->foundInOrder)
-            ringAppendAll(&run->ring, &due->found);
-        else
-            count = ringSortInto(&run->ring, &due->found, count);
-        due->foundCount -= count;
-        due->foundInOrder = !due->foundCount;
-        for (run->added = count; run > due->runs; run--, due->runCount--) {
-            bool follows = ringEndsBefore(&run[-1].ring, ringNext(&run->ring));
-            if (run[-1].added > 2 * run->added && !follows) break;
-            dueMerge(&run[-1].ring, &run->ring);
-            run[-1].added += run->added;
-        }
+/* For when the top run has been filled. */
+HOT void dueMergeRuns(DueList *due, uint64_t added) {
+    DueRun *run = &due->runs[due->runCount - 1];
+    for (run->added = added; run > due->runs; run--, due->runCount--) {
+        bool follows = ringEndsBefore(&run[-1].ring, ringNext(&run->ring));
+        if (run[-1].added > 2 * run->added && !follows) break;
+        dueMerge(&run[-1].ring, &run->ring);
+        run[-1].added += run->added;
     }
+}
+
+RARE void dueMakeRun(DueList *due) {
+    SortKey *keys = due->keys;
+    size_t count = due->keyCount;
+    keysSort(keys, keys + count, count);
+    Node *ring = &dueNewRun(due)->ring, *last = ring;
+    for (size_t i = 0; i < count; last = keys[i++].node) ringJoin(last, keys[i].node);
+    ringJoin(last, ring);
+    if (keys != due->fewKeys) memoryRelease(keys);
+    due->keyCount = 0;
+    due->keyRoom = FEW_KEYS;
+    due->keys = due->fewKeys;
+    dueMergeRuns(due, count);
+}
+
+/* Without memory, the keys so far become a run of their own, and merging does the rest. */
+RARE void dueMakeRoom(DueList *due) {
+    SortKey *old = due->keys == due->fewKeys ? NULL : due->keys;
+    SortKey *keys = memoryResize(old, 4 * due->keyRoom, 2 * sizeof *keys);
+    if (!keys) {
+        dueMakeRun(due);
+        return;
+    }
+    if (!old) memcpy(keys, due->fewKeys, FEW_KEYS * sizeof *keys);
+    due->keys = keys;
+    due->keyRoom *= 4;
+}
+
+/* Takes over the node's `place`, so read what is needed from there first. */
+HOT void dueAdd(DueList *due, Node *node) {
+    if (due->keyCount == due->keyRoom) dueMakeRoom(due);
+    due->keys[due->keyCount++] = sortKeyOf(node);
+    nodeSetState(node, NODE_DUE);
 }
 
 /* For after the last dueAdd, and before any node is taken out. */
 HOT void dueSort(DueList *due) {
-    if (due->foundCount) dueSortFound(due);
+    if (due->keyCount) dueMakeRun(due);
 }
 
 /* Puts a node in its place at once, by a search from the end: only for a short list. */
@@ -96,7 +121,7 @@ HOT void dueInsert(DueList *due, Node *node) {
 
 /* NULL if the list is empty. */
 HOT Node *dueFirst(DueList *due) {
-    ASSERT(!due->foundCount);
+    ASSERT(!due->keyCount);
     while (due->runCount && ringIsEmpty(&due->runs[due->runCount - 1].ring)) due->runCount--;
     if (!due->runCount) return NULL;
     Node *first = ringNext(&due->runs[due->runCount - 1].ring);
@@ -112,17 +137,17 @@ HOT long long dueFirstDeadline(DueList *due) {
     return first ? first->deadline : NEVER;
 }
 
-/* As dueAdd for each node of `from` up to `time`, but the nodes of a run move together. */
-HOT void dueAddUpTo(DueList *due, DueList *from, long long time) {
-    for (unsigned i = 0; i < from->runCount; i++) {
-        Node *ring = &from->runs[i].ring, *last = ring;
-        size_t count = 0;
-        for (Node *next; (next = ringNext(last)) != ring && next->deadline <= time; count++)
-            last = next;
-        if (!count) continue;
-        due->foundInOrder &= ringEndsBefore(&due->found, ringNext(ring));
-        due->foundCount += count;
-        ringAppendUpTo(&due->found, ring, last);
+/* Moves the nodes of `from` up to `time`. The place to cut a run is sought from both of its ends.
+ */
+RARE void dueMoveUpTo(DueList *due, DueList *from, long long time) {
+    for (DueRun *run = from->runs; run < from->runs + from->runCount; run++) {
+        Node *ring = &run->ring, *early = ringNext(ring), *late = ringPrev(ring);
+        uint64_t steps = 1;
+        if (early == ring || early->deadline > time) continue;
+        for (; late->deadline > time && ringNext(early)->deadline <= time; steps++)
+            early = ringNext(early), late = ringPrev(late);
+        ringMoveBefore(&dueNewRun(due)->ring, ring, late->deadline > time ? early : late);
+        dueMergeRuns(due, steps);
     }
 }
 

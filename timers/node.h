@@ -91,16 +91,16 @@ HOT void ringRemove(const Node *node) {
     ringJoin(ringPrev(node), ringNext(node));
 }
 
-/* Moves the nodes of `from`, from its first up to `last`, to the end of `to`. */
-HOT void ringAppendUpTo(Node *to, Node *from, Node *last) {
-    ringJoin(ringPrev(to), ringNext(from));
+/* Moves the nodes of the ring `from`, from its first up to `last`, to before `next`. */
+HOT void ringMoveBefore(Node *next, Node *from, Node *last) {
+    ringJoin(ringPrev(next), ringNext(from));
     ringJoin(from, ringNext(last));
-    ringJoin(last, to);
+    ringJoin(last, next);
 }
 
-/* `from` is not empty. */
+/* Moves every node of `from`, which has some, to the end of `to`. */
 HOT void ringAppendAll(Node *to, Node *from) {
-    ringAppendUpTo(to, from, ringPrev(from));
+    ringMoveBefore(to, from, ringPrev(from));
 }
 
 #endif

@@ -1,15 +1,14 @@
 /* Sorting nodes into running order.
  *
- * With many timers each step along a list is a cache miss. So the deadlines are copied out once,
- * and sorted by radix. */
+ * With many timers each step along a list is a cache miss. So the sort works on an array of keys,
+ * by radix, and reads a node only to break a tie. */
 #ifndef AE_TIMERS_SORT_H
 #define AE_TIMERS_SORT_H
 
 #include "node.h"
 
-#define SHORT_SORT 16U     /* up to this many keys are sorted by insertion */
-#define KEYS_ON_STACK 128U /* a longer sort allocates */
-#define RADIX_BITS 8U
+#define SHORT_SORT 16U /* up to this many keys are sorted by insertion */
+#define RADIX_BITS 10U
 
 typedef struct SortKey {
     uint64_t value; /* the deadline; among equal ones it is replaced by the rank */
@@ -28,14 +27,33 @@ HOT bool sortKeyIsLess(SortKey a, SortKey b) {
 HOT void keysSortByInsertion(SortKey *keys, size_t count) {
     for (size_t i = 1; i < count; i++) {
         SortKey key = keys[i];
+        if (!sortKeyIsLess(key, keys[i - 1])) continue;
         size_t at = i;
-        for (; at > 0 && sortKeyIsLess(key, keys[at - 1]); at--) keys[at] = keys[at - 1];
+        do keys[at] = keys[at - 1];
+        while (--at > 0 && sortKeyIsLess(key, keys[at - 1]));
         keys[at] = key;
     }
 }
 
-/* Deals the keys into parts by value, about one to a part, and sorts each part in turn. A step uses
- * up at least 5 bits, and no two ranks are equal, so it recurses at most 27 deep. */
+/* Deals `from` into `to` in parts, by `(value - least) >> shift`. Returns the largest's size. */
+RARE size_t keysDeal(SortKey *to, const SortKey *from, size_t count, uint64_t least, unsigned shift,
+                     size_t parts) {
+    size_t starts[1U << RADIX_BITS], largest = 0;
+    memset(starts, 0, parts * sizeof *starts);
+    for (size_t i = 0; i < count; i++) starts[(from[i].value - least) >> shift]++;
+    for (size_t part = 0, start = 0; part < parts; part++) {
+        size_t size = starts[part];
+        starts[part] = start;
+        start += size;
+        largest = size > largest ? size : largest;
+    }
+    for (size_t i = 0; i < count; i++) to[starts[(from[i].value - least) >> shift]++] = from[i];
+    return largest;
+}
+
+/* Deals the keys into about as many parts as there are keys, sorts each long part in the same way,
+ * and the short ones by insertion. A step uses up at least 5 bits, and no two ranks are equal, so
+ * it recurses at most 27 deep. */
 static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
@@ -50,50 +68,28 @@ static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     }
     unsigned bits = count >> RADIX_BITS ? RADIX_BITS : highestBit(count) + 1;
     unsigned shift = highestBit((most - least) >> (bits - 1) | 1);
-    size_t parts = (size_t)((most - least) >> shift) + 1, ends[1U << RADIX_BITS], start = 0;
-    memset(ends, 0, parts * sizeof *ends);
-    for (size_t i = 0; i < count; i++) ends[(scratch[i].value - least) >> shift]++;
-    for (size_t part = 0; part < parts; part++) {
-        size_t length = ends[part];
-        ends[part] = start;
-        start += length;
-    }
-    for (size_t i = 0; i < count; i++)
-        keys[ends[(scratch[i].value - least) >> shift]++] = scratch[i];
-    size_t sorted = start = 0; /* short parts in a row are sorted together */
-    for (size_t part = 0; part < parts; start = ends[part++]) {
-        if (ends[part] - start <= SHORT_SORT) continue;
+    size_t parts = (size_t)((most - least) >> shift) + 1, sorted = 0;
+    bool hasLongPart = keysDeal(keys, scratch, count, least, shift, parts) > SHORT_SORT;
+    for (size_t start = 0, end; hasLongPart && start < count; start = end) {
+        uint64_t part = (keys[start].value - least) >> shift;
+        for (end = start + 1; end < count && (keys[end].value - least) >> shift == part;) end++;
+        if (end - start <= SHORT_SORT) continue;
         keysSortByInsertion(keys + sorted, start - sorted);
-        keysSortByRadix(keys + start, scratch, ends[part] - start);
-        sorted = ends[part];
+        keysSortByRadix(keys + start, scratch, end - start);
+        sorted = end;
     }
     keysSortByInsertion(keys + sorted, count - sorted);
 }
 
-/* Moves the `count` nodes of the ring `from` to the empty ring `to`, in order. Without memory it
- * moves only some. Returns how many. */
-RARE size_t ringSortInto(Node *to, Node *from, size_t count) {
-    SortKey few[2 * KEYS_ON_STACK];
-    SortKey *many = count > KEYS_ON_STACK ? memoryResize(NULL, count, 2 * sizeof *many) : NULL;
-    SortKey *keys = many ? many : few;
-    if (!many && count > KEYS_ON_STACK) count = KEYS_ON_STACK;
-    Node *front = ringNext(from), *back = ringPrev(from), *last = to;
-    for (size_t i = 0; i < count / 2; i++, front = ringNext(front), back = ringPrev(back)) {
-        keys[i] = sortKeyOf(front); /* from both ends, to wait for two misses at once */
-        keys[count - 1 - i] = sortKeyOf(back);
-    }
-    if (count % 2) keys[count / 2] = sortKeyOf(front), front = ringNext(front);
-    if (ringPrev(front) == back) front = back = from;
-    ringJoin(from, front);
-    ringJoin(back, from);
+/* `scratch` has room for `count` keys. Many queues give their nodes in order already. */
+HOT void keysSort(SortKey *keys, SortKey *scratch, size_t count) {
+    size_t inOrder = 1;
+    while (inOrder < count && !sortKeyIsLess(keys[inOrder], keys[inOrder - 1])) inOrder++;
+    if (inOrder == count) return;
     if (count > SHORT_SORT)
-        keysSortByRadix(keys, keys + count, count);
+        keysSortByRadix(keys, scratch, count);
     else
         keysSortByInsertion(keys, count);
-    for (size_t i = 0; i < count; last = keys[i++].node) ringJoin(last, keys[i].node);
-    ringJoin(last, to);
-    memoryRelease(many);
-    return count;
 }
 
 #endif

@@ -148,8 +148,8 @@ HOT long long timerQueueBound(TimerQueue *timers) {
 
 /* The same for callers, who subtract `now`: it is before that only if a node is due. */
 HOT long long timerQueueWakeTime(TimerQueue *timers, long long now) {
-    long long bound = timerQueueBound(timers), firstDue = dueFirstDeadline(&timers->due);
-    if (bound >= now || firstDue <= now || timers->count <= EXACT_UP_TO) return bound;
+    long long bound = timerQueueBound(timers);
+    if (bound >= now || dueFirstDeadline(&timers->due) < now) return bound;
 #ifdef QUEUE_NEAREST_BEFORE
     return QUEUE_NEAREST_BEFORE(&timers->queue, now);
 #else

@@ -1,14 +1,14 @@
 /* A bucket of the wheel: a ring of nodes in no order.
  *
  * A large bucket is not in the cache, and following one ring waits for one miss at a time. So now
- * and then its ring is emptied into one of 8 more, called lanes, which are followed side by side.
+ * and then its ring is emptied into one of 16 more, called lanes, which are followed side by side.
  * Lanes are only a speed-up: without memory for them, the nodes stay in the one ring. */
 #ifndef AE_TIMERS_WHEEL_BUCKET_H
 #define AE_TIMERS_WHEEL_BUCKET_H
 
 #include "../queue.h"
 
-#define LANES 8U
+#define LANES 16U
 #define LANE_RUN 32U /* nodes in a row that go to one lane */
 
 /* A removal tells the bucket nothing. So its earliest deadline may be that of a node that has left,

@@ -156,9 +156,11 @@ HOT void wheelRetireBucket(Queue *queue, Bucket *bucket) {
     queue->cascadeTime = cascadeTime;
 }
 
-/* Takes about `most` nodes out of a level's first bucket. Those up to `until` go to the front,
- * which the caller then sorts. The others are re-inserted, and must belong in another bucket. */
-RARE void wheelOpenBucket(Queue *queue, unsigned level, long long until, size_t most) {
+/* Takes about `most` nodes out of a level's first bucket. Those up to `now` go to `due`, and
+ * those up to `until` to the front, which the caller then sorts. The others are re-inserted, and
+ * must belong in another bucket. */
+RARE void wheelOpenBucket(Queue *queue, unsigned level, long long until, size_t most, long long now,
+                          DueList *due) {
     Bucket *bucket = levelFirstBucket(queue, level);
     wheelCloseGap(queue);
     Rings rings = bucketGather(bucket);
@@ -171,7 +173,7 @@ RARE void wheelOpenBucket(Queue *queue, unsigned level, long long until, size_t 
             PREFETCH(ring->place.link.next = ringNext(node)); /* `prev` is mended below */
             taken++;
             if (node->deadline <= until)
-                dueAdd(&queue->front, node);
+                dueAdd(node->deadline <= now ? due : &queue->front, node);
             else
                 wheelInsert(queue, node);
         }

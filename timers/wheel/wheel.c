@@ -73,17 +73,17 @@ HOT void queueRemove(Queue *queue, Node *node) {
 /* ---- The front ---- */
 
 /* Opens the bucket that has the soonest deadline, whole. */
-HOT void wheelOpenSoonest(Queue *queue, long long now) {
+HOT void wheelOpenSoonest(Queue *queue, long long now, DueList *due) {
     unsigned level = 0;
     while (queue->earliest[level] != queue->soonest) level++;
-    wheelOpenBucket(queue, level, laterOf(levelFirstEnd(queue, level), now), SIZE_MAX);
+    wheelOpenBucket(queue, level, laterOf(levelFirstEnd(queue, level), now), SIZE_MAX, now, due);
 }
 
 /* The nearest deadline, or `limit` if that is earlier. No bucket after `limit` is opened. */
 RARE long long wheelNearestBefore(Queue *queue, long long limit) {
     long long nearest;
     while (queue->soonest < (nearest = earlierOf(dueFirstDeadline(&queue->front), limit))) {
-        wheelOpenSoonest(queue, queue->cursor);
+        wheelOpenSoonest(queue, queue->cursor, &queue->front);
         dueSort(&queue->front);
     }
     return nearest;
@@ -117,7 +117,7 @@ HOT uint64_t cascadeInterval(Queue *queue) {
 
 /* Where passes are far apart the steps are larger, so that the bucket is still empty in time. A
  * bucket that one step can empty is sorted instead: below, each node would have one to itself. */
-RARE void cascadeStep(Queue *queue) {
+RARE void cascadeStep(Queue *queue, DueList *due) {
     uint64_t interval = cascadeInterval(queue);
     for (unsigned level = FIRST_WIDE_LEVEL; level < LEVELS; level++) {
         if (levelCascadeTime(queue, level) > queue->cursor) continue;
@@ -126,7 +126,7 @@ RARE void cascadeStep(Queue *queue) {
         uint64_t timeLeft = (uint64_t)queue->earliest[level] - (uint64_t)queue->cursor;
         size_t share = interval ? (size_t)(nodes / ((timeLeft + interval / 2) / interval + 1)) : 0;
         long long until = added < STEP ? levelFirstEnd(queue, level) : queue->cursor;
-        wheelOpenBucket(queue, level, until, STEP + share);
+        wheelOpenBucket(queue, level, until, STEP + share, queue->cursor, due);
     }
     dueSort(&queue->front);
 }
@@ -160,20 +160,20 @@ static long long queueWakeTime(Queue *queue) {
 }
 
 /* The cursor jumps from bucket to bucket, so empty time costs nothing. */
-RARE void wheelOpenUpTo(Queue *queue, long long now) {
+RARE void wheelOpenUpTo(Queue *queue, long long now, DueList *due) {
     while (queue->soonest <= now) {
         queue->cursor = laterOf(queue->cursor, queue->soonest);
-        wheelOpenSoonest(queue, now);
+        wheelOpenSoonest(queue, now, due);
     }
     dueSort(&queue->front);
 }
 
 static void queueTakeDue(Queue *queue, long long now, DueList *due) {
     ASSERT(queue->cursor <= now && now < NEVER);
-    if (queue->soonest <= now) wheelOpenUpTo(queue, now);
+    if (dueFirstDeadline(&queue->front) <= now) dueMoveUpTo(due, &queue->front, now);
+    if (queue->soonest <= now) wheelOpenUpTo(queue, now, due);
     queue->cursor = now;
-    if (cascadeTime(queue) <= now) cascadeStep(queue);
-    dueAddUpTo(due, &queue->front, now);
+    if (cascadeTime(queue) <= now) cascadeStep(queue, due);
 }
 
 /* ---- Looking at every node ---- */
