@@ -140,7 +140,7 @@ void aeSetTimersPerPass(aeEventLoop *loop, size_t most);
 
 /* ---- The clock ---- */
 
-/* Cached: refreshed after each poll, at each timer phase and by aeUpdateNow. Slow work ages it. */
+/* Cached. Each poll, each timer phase, each call that takes a delay and aeUpdateNow refresh it. */
 long long aeNow(aeEventLoop *loop);
 void aeUpdateNow(aeEventLoop *loop);
 /* Replaces CLOCK_MONOTONIC. Fails with EBUSY while timers live. */

@@ -137,19 +137,22 @@ size_t aeCountTimeEvents(aeEventLoop *loop) {
     return timersOf(loop)->queue.count;
 }
 
-/* A running timer that has been moved cannot run until its callback returns. Once a timer phase has
- * passed it over, its old deadline would only make the caller's loop spin, and no longer counts. */
+/* A running timer that has been moved cannot run until its callback returns, which may be never. So
+ * only the latest few count, and none whose deadline a timer phase has passed over: that one would
+ * make the caller's loop spin. */
 long long aeNextDeadline(aeEventLoop *loop) {
     Timers *timers = timersOf(loop);
     Ids *ids = &timers->ids;
     if (timers->closing) return -1;
     long long now = clockNow(&timers->clock), time = timerQueueWakeTime(&timers->queue, now);
-    for (Node *node = ringNext(&ids->moved), *next; node != &ids->moved; node = next) {
-        next = ringNext(node);
-        if (node->deadline > timers->queue.now || ids->movedSincePhase)
-            time = earlierOf(time, node->deadline);
+    Node *node = ringPrev(&ids->moved);
+    for (unsigned left = EXACT_UP_TO; node != &ids->moved && left; left--) {
+        Node *moved = node;
+        node = ringPrev(moved);
+        if (moved->deadline > timers->queue.now || ids->movedSincePhase)
+            time = earlierOf(time, moved->deadline);
         else
-            ringRemove(node), ringInit(node);
+            ringRemove(moved), ringInit(moved);
     }
     if (ids->owedCount && timers->perPass != SIZE_MAX) /* the limit may have left them */
         time = earlierOf(time, now);

@@ -46,9 +46,10 @@ long long aeTimerDeadline(const struct aeTimer *timer);
 aeTimerQueue *aeTimerQueueCreate(long long now);
 /* Timers that were still active need aeTimerInit before they are used again. */
 void aeTimerQueueDelete(aeTimerQueue *queue);
-/* These two return 0, or -1 for a timer that is active but not in this queue: one of another queue
- * or loop, or a copy. Add also moves an active timer, and needs memory only for an inactive one. */
+/* Adds a timer, or moves an active one. Returns 0; or -1 for a timer of another queue or loop, for
+ * a copy of an active one, and without memory, which a move never needs. */
 int aeTimerQueueAdd(aeTimerQueue *queue, struct aeTimer *timer, long long deadline);
+/* Returns 0, for an inactive timer too; or -1 for one of another queue or loop, and for a copy. */
 int aeTimerQueueRemove(aeTimerQueue *queue, struct aeTimer *timer);
 /* The next due timer, which is now inactive; or NULL. One that is added meanwhile waits until this
  * has returned NULL or `now` has risen, so a loop over it always ends. */

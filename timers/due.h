@@ -37,8 +37,7 @@ HOT bool ringEndsBefore(const Node *ring, const Node *node) {
     return ringIsEmpty(ring) || nodeRunsBefore(ringPrev(ring), node);
 }
 
-/* `from` is not empty. What is left of it moves at once, as soon as no node of `to` comes between.
- */
+/* `from` is not empty. Its rest moves at once, as soon as no node of `to` comes between. */
 static void dueMerge(Node *to, Node *from) {
     Node *at = to;
     for (Node *node, *next = ringNext(to); !ringEndsBefore(to, node = ringNext(from));) {
@@ -137,8 +136,7 @@ HOT long long dueFirstDeadline(DueList *due) {
     return first ? first->deadline : NEVER;
 }
 
-/* Moves the nodes of `from` up to `time`. The place to cut a run is sought from both of its ends.
- */
+/* Moves the nodes of `from` up to `time`. Where to split a run is sought from both its ends. */
 RARE void dueMoveUpTo(DueList *due, DueList *from, long long time) {
     for (DueRun *run = from->runs; run < from->runs + from->runCount; run++) {
         Node *ring = &run->ring, *early = ringNext(ring), *late = ringPrev(ring);

@@ -59,10 +59,10 @@ HASHED = [
     "0.7*; 572* 86.5* | 667? 0.7 | 1049 1.1 | 1907 2.0 | 2098 | 2193 2.3",
 ]
 WHEEL = [
-    "0.6?; 2 86.5; 2 0.7 0.6 | 3 | 4 | 5 | 6 | 7 2.0 | 8 2.3 2.2; 77",
-    "0.6?; 2 86.5; 2 0.7 0.6 | 3 | 4* 1.1* | 5 | 6 | 7 2.0 | 8 2.3 2.2; 77",
-    "0.6?; 2 86.5; 2 0.7 0.6 | 3 | 4 1.1 | 5 | 6 | 7 2.0 | 8 2.3*; 77",
-    "0.7*; 2 86.5; 2* | 3 | 4? 1.1 | 5 | 6 | 7 2.0 | 8 2.3; 77* 0.7*",
+    "0.6* 0.7*; 2* | 3 | 4 | 5 | 6 | 7 2.0 | 8 2.2 2.3; 2 86.5",
+    "0.6 0.7; 2 | 3 | 4* 1.1* | 5 | 6 | 7 2.0 | 8 2.2 2.3; 2 86.5",
+    "0.6 0.7; 2 | 3 | 4 1.1 | 5 | 6 | 7 2.0 | 8* 2.3*; 2 86.5",
+    "0.7*; 2 | 3 | 4 1.1 | 5 | 6 | 7 2.0 | 8 2.3; 2 86.5",
 ]
 
 WIDTH = 350  # fits a phone, and two fit side by side on a wider screen
@@ -167,25 +167,21 @@ def ring(y: int, caption: str, state: str, column: int = COLUMN) -> Shapes:
         yield box(x, y + 26, label, width=42, ink=GREY, edge="none")
 
 
-def note(earliest: str) -> Shapes:
-    yield text(10, TOP, "Earliest deadline, as noted")
-    yield box(210, TOP, earliest)
-
-
 def draw_hashed(state: str) -> Shapes:
     """The earliest deadline; the slots."""
     earliest, slots = state.split(";")
-    yield from note(earliest)
+    yield text(10, TOP, "Earliest deadline, as noted")
+    yield box(210, TOP, earliest)
     yield from ring(80, "Slots of 1.05 ms: six of the 16,384", slots, column=58)
 
 
 def draw_wheel(state: str) -> Shapes:
-    """The earliest deadline; levels 5, 4 and 3."""
-    earliest, high, middle, low = state.split(";")
-    yield from note(earliest)
-    yield from ring(80, "Level 5: buckets of 34 s", high)
-    yield from ring(168, "Level 4: buckets of 268 ms", middle)
-    yield from ring(286, "Level 3: buckets of 2.1 ms", low)
+    """The front; levels 3 and 4."""
+    front, low, high = state.split(";")
+    yield text(10, TOP, "Sorted front")
+    yield from chain(126, TOP, front.split(), right=COLUMN)
+    yield from ring(84, "Level 3: buckets of 268 ms", low)
+    yield from ring(202, "Level 4: buckets of 34 s", high)
 
 
 # The states, the function that draws one, and the height of the picture.
@@ -197,7 +193,7 @@ QUEUES: dict[str, tuple[list[str], Callable[[str], Shapes], int]] = {
     "heap": (HEAP, draw_heap, 192),
     "fifo": (FIFO, draw_fifo, 166),
     "hashed": (HASHED, draw_hashed, 190),
-    "wheel": (WHEEL, draw_wheel, 366),
+    "wheel": (WHEEL, draw_wheel, 282),
 }
 
 

@@ -281,7 +281,7 @@ static jmp_buf outside;
 
 static int moveItselfAndLeave(aeEventLoop *eventLoop, long long id, void *data) {
     (void)data;
-    if (id % 2) aeRescheduleTimeEventAt(eventLoop, id, 0);
+    if (id % 2) aeRescheduleTimeEventAt(eventLoop, id, HOUR);
     longjmp(outside, 1);
 }
 
@@ -297,7 +297,7 @@ static long long stepsOfAPassAfterLeaving(int callbacks) {
 }
 
 TEST(leftCallbacksCostLaterPassesNothing) {
-    long long afterFew = stepsOfAPassAfterLeaving(100);
+    long long afterFew = stepsOfAPassAfterLeaving(200);
     assert_in_range(stepsOfAPassAfterLeaving(10000), 1, afterFew + 20);
 }
 

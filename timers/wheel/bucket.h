@@ -43,30 +43,26 @@ HOT bool bucketEndsRun(const Bucket *bucket) {
     return (bucketAdded(bucket) + 1) % LANE_RUN == 0;
 }
 
-HOT void bucketAddLanes(Bucket *bucket) {
-    bucket->lanes = memoryResize(NULL, LANES, sizeof(Node));
-    for (unsigned i = 0; bucket->lanes && i < LANES; i++) ringInit(&bucket->lanes[i]);
+HOT void bucketEmptyIntoLane(Bucket *bucket) {
+    if (!bucket->lanes) {
+        if (!(bucket->lanes = memoryResize(NULL, LANES, sizeof(Node)))) return;
+        for (unsigned i = 0; i < LANES; i++) ringInit(&bucket->lanes[i]);
+    }
+    ringAppendAll(&bucket->lanes[bucketAdded(bucket) / LANE_RUN % LANES], &bucket->ring);
 }
 
-/* The heads of the rings that hold all of the bucket's nodes: its lanes, or else its own ring. */
+/* The heads of a bucket's rings that have nodes. */
 typedef struct Rings {
-    Node *first, *end;
+    size_t count;
+    Node *heads[LANES + 1];
 } Rings;
 
-HOT Rings bucketGather(Bucket *bucket) {
-    Rings own = {&bucket->ring, &bucket->ring + 1};
-    if (!bucket->lanes) return own;
-    Rings lanes = {bucket->lanes, bucket->lanes + LANES};
-    if (!ringIsEmpty(&bucket->ring))
-        ringAppendAll(&bucket->lanes[bucketAdded(bucket) / LANE_RUN % LANES], &bucket->ring);
-    return lanes;
-}
-
-/* NULL if the bucket is empty. */
-HOT Node *bucketAnyNode(Bucket *bucket) {
-    for (Rings rings = bucketGather(bucket); rings.first < rings.end; rings.first++)
-        if (!ringIsEmpty(rings.first)) return ringNext(rings.first);
-    return NULL;
+HOT void bucketListRings(Bucket *bucket, Rings *rings) {
+    size_t count = 0;
+    for (unsigned i = 0; bucket->lanes && i < LANES; i++)
+        if (!ringIsEmpty(&bucket->lanes[i])) rings->heads[count++] = &bucket->lanes[i];
+    if (!ringIsEmpty(&bucket->ring)) rings->heads[count++] = &bucket->ring;
+    rings->count = count;
 }
 
 #endif

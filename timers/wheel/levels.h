@@ -44,38 +44,38 @@ struct Queue {
     Bucket buckets[LEVELS * TURN]; /* level by level; only those in use are ever touched */
 };
 
-HOT long long levelWidth(unsigned level) {
+HOT long long levelWidth(size_t level) {
     return 1LL << (level + 1) * LEVEL_BITS;
 }
 
 /* The lowest level that reaches this far. The second term takes two buckets off each reach, so that
  * no node is a whole turn ahead of the cursor. */
-HOT unsigned levelReaching(uint64_t distance) {
-    unsigned bit = highestBit(((distance >> 1) + (distance >> 8)) | 1U << LEVEL_BITS);
+HOT size_t levelReaching(uint64_t distance) {
+    size_t bit = highestBit(((distance >> 1) + (distance >> 8)) | 1U << LEVEL_BITS);
     return ((bit * 73 + 8) >> 9) - 1; /* bit / LEVEL_BITS - 1, but the top level takes bit 63 too */
 }
 
-HOT unsigned bucketNumber(unsigned level, long long time) {
-    return level * TURN + (unsigned)((uint64_t)time >> (level + 1) * LEVEL_BITS) % TURN;
+HOT size_t bucketNumber(size_t level, long long time) {
+    return level * TURN + (size_t)((uint64_t)time >> (level + 1) * LEVEL_BITS) % TURN;
 }
 
-HOT bool bucketIsInUse(const Queue *queue, unsigned number) {
+HOT bool bucketIsInUse(const Queue *queue, size_t number) {
     return queue->inUse[number / 64] >> number % 64 & 1;
 }
 
 /* The last moment of a level's first bucket. An overdue node is in the cursor's own bucket. */
-HOT long long levelFirstEnd(const Queue *queue, unsigned level) {
+HOT long long levelFirstEnd(const Queue *queue, size_t level) {
     return laterOf(queue->earliest[level], queue->cursor) | (levelWidth(level) - 1);
 }
 
-HOT Bucket *levelFirstBucket(Queue *queue, unsigned level) {
+HOT Bucket *levelFirstBucket(Queue *queue, size_t level) {
     return &queue->buckets[bucketNumber(level, laterOf(queue->earliest[level], queue->cursor))];
 }
 
 /* The earliest deadline of the next bucket in use round the level from this one, or NEVER. */
-HOT long long levelEarliestFrom(const Queue *queue, unsigned number) {
-    for (unsigned at = number; at < number + TURN; at += 64 - at % 64) {
-        unsigned from = number - number % TURN + at % TURN;
+HOT long long levelEarliestFrom(const Queue *queue, size_t number) {
+    for (size_t at = number; at < number + TURN; at += 64 - at % 64) {
+        size_t from = number - number % TURN + at % TURN;
         uint64_t ahead = queue->inUse[from / 64] >> from % 64;
         if (ahead) return bucketEarliest(&queue->buckets[from + lowestBit(ahead)]);
     }
@@ -83,7 +83,7 @@ HOT long long levelEarliestFrom(const Queue *queue, unsigned number) {
 }
 
 /* From this time on, the level below reaches over the whole of a wide level's first bucket. */
-HOT long long levelCascadeTime(const Queue *queue, unsigned level) {
+HOT long long levelCascadeTime(const Queue *queue, size_t level) {
     long long earliest = queue->earliest[level];
     long long lead = levelWidth(level) - 2 * levelWidth(level - 1);
     return earliest == NEVER ? NEVER : (earliest & -levelWidth(level)) - lead;
@@ -100,15 +100,15 @@ HOT void wheelCloseGap(Queue *queue) {
 /* Opening a bucket re-inserts its postponed nodes. A wide bucket is opened in steps, so any number
  * may stay there. None may stay in a narrow one that is crowded, nor on the two lowest levels,
  * where one pass opens many buckets. */
-HOT void wheelLimitPostponing(Queue *queue, const Bucket *bucket, unsigned level, long long time) {
+HOT void wheelLimitPostponing(Queue *queue, const Bucket *bucket, size_t level, long long time) {
     if (level < FIRST_WIDE_LEVEL - 1 || (level < FIRST_WIDE_LEVEL && bucketAdded(bucket) >= CROWD))
         queue->postponesAfter = laterOf(queue->postponesAfter, time | (levelWidth(level) - 1));
 }
 
 /* For a node that is the first of its bucket, or the earliest, or that ends a run. */
-RARE void wheelInsertAndNote(Queue *queue, Node *node, unsigned number) {
+RARE void wheelInsertAndNote(Queue *queue, Node *node, size_t number) {
     Bucket *bucket = &queue->buckets[number];
-    unsigned level = number / TURN;
+    size_t level = number / TURN;
     if (!bucketIsInUse(queue, number)) bucketInit(bucket);
     queue->inUse[number / 64] |= bitAt(number);
     bucket->ring.deadline = earlierOf(bucketEarliest(bucket), node->deadline);
@@ -122,13 +122,12 @@ RARE void wheelInsertAndNote(Queue *queue, Node *node, unsigned number) {
     bool toLane = bucketEndsRun(bucket) && queue->count > CROWD;
     if (toLane || queue->gapNext == &bucket->ring) wheelCloseGap(queue);
     bucketAdd(bucket, node);
-    if (toLane && !bucket->lanes) bucketAddLanes(bucket);
-    if (toLane) bucketGather(bucket);
+    if (toLane) bucketEmptyIntoLane(bucket);
 }
 
 HOT void wheelInsert(Queue *queue, Node *node) {
     long long time = laterOf(node->deadline, queue->cursor);
-    unsigned number = bucketNumber(levelReaching((uint64_t)time - (uint64_t)queue->cursor), time);
+    size_t number = bucketNumber(levelReaching((uint64_t)time - (uint64_t)queue->cursor), time);
     Bucket *bucket = &queue->buckets[number];
     if (!bucketIsInUse(queue, number) || node->deadline < bucketEarliest(bucket) ||
         bucketEndsRun(bucket)) {
@@ -143,7 +142,7 @@ HOT void wheelInsert(Queue *queue, Node *node) {
 
 /* For a level's first bucket, which is empty. */
 HOT void wheelRetireBucket(Queue *queue, Bucket *bucket) {
-    unsigned number = (unsigned)(bucket - queue->buckets), level = number / TURN;
+    size_t number = (size_t)(bucket - queue->buckets), level = number / TURN;
     memoryRelease(bucket->lanes);
     queue->inUse[number / 64] &= ~bitAt(number);
     queue->earliest[level] = levelEarliestFrom(queue, number);
@@ -156,34 +155,29 @@ HOT void wheelRetireBucket(Queue *queue, Bucket *bucket) {
     queue->cascadeTime = cascadeTime;
 }
 
-/* Takes about `most` nodes out of a level's first bucket. Those up to `now` go to `due`, and
+/* Takes at most `most` nodes out of a level's first bucket. Those up to `now` go to `due`, and
  * those up to `until` to the front, which the caller then sorts. The others are re-inserted, and
  * must belong in another bucket. */
-RARE void wheelOpenBucket(Queue *queue, unsigned level, long long until, size_t most, long long now,
+RARE void wheelOpenBucket(Queue *queue, size_t level, long long until, size_t most, long long now,
                           DueList *due) {
     Bucket *bucket = levelFirstBucket(queue, level);
     wheelCloseGap(queue);
-    Rings rings = bucketGather(bucket);
-    size_t taken = 0;
-    for (size_t before = 1; taken != before && taken < most;) {
-        before = taken;
-        for (Node *ring = rings.first; ring < rings.end; ring++) {
-            Node *node = ringNext(ring);
-            if (node == ring) continue;
-            PREFETCH(ring->place.link.next = ringNext(node)); /* `prev` is mended below */
-            taken++;
-            if (node->deadline <= until)
-                dueAdd(node->deadline <= now ? due : &queue->front, node);
-            else
-                wheelInsert(queue, node);
-        }
+    Rings rings;
+    bucketListRings(bucket, &rings);
+    size_t left = most;
+    for (size_t i = 0; rings.count && left; left--, i = i ? i - 1 : rings.count - 1) {
+        Node *head = rings.heads[i], *node = ringNext(head), *next = ringNext(node);
+        head->place.link.next = next; /* the link back is mended below */
+        PREFETCH(next);
+        if (next == head) ringInit(head), rings.heads[i] = rings.heads[--rings.count];
+        if (node->deadline <= until)
+            dueAdd(node->deadline <= now ? due : &queue->front, node);
+        else
+            wheelInsert(queue, node);
     }
-    if (taken < most) {
-        wheelRetireBucket(queue, bucket);
-        return;
-    }
-    for (Node *ring = rings.first; ring < rings.end; ring++) ringJoin(ring, ringNext(ring));
-    bucket->ring.tag -= taken;
+    bucket->ring.tag -= most - left;
+    if (!rings.count) wheelRetireBucket(queue, bucket);
+    for (size_t i = 0; i < rings.count; i++) ringJoin(rings.heads[i], ringNext(rings.heads[i]));
 }
 
 #endif

@@ -27,7 +27,7 @@ static void queueInit(Queue *queue, long long now) {
     queue->postponesAfter = LLONG_MIN;
     queue->gapPrev = queue->gapNext = &queue->noGap;
     queue->soonest = queue->cascadeTime = queue->lastStep = NEVER;
-    for (unsigned level = 0; level < LEVELS; level++) queue->earliest[level] = NEVER;
+    for (size_t level = 0; level < LEVELS; level++) queue->earliest[level] = NEVER;
     dueInit(&queue->front);
 }
 
@@ -74,7 +74,7 @@ HOT void queueRemove(Queue *queue, Node *node) {
 
 /* Opens the bucket that has the soonest deadline, whole. */
 HOT void wheelOpenSoonest(Queue *queue, long long now, DueList *due) {
-    unsigned level = 0;
+    size_t level = 0;
     while (queue->earliest[level] != queue->soonest) level++;
     wheelOpenBucket(queue, level, laterOf(levelFirstEnd(queue, level), now), SIZE_MAX, now, due);
 }
@@ -119,7 +119,7 @@ HOT uint64_t cascadeInterval(Queue *queue) {
  * bucket that one step can empty is sorted instead: below, each node would have one to itself. */
 RARE void cascadeStep(Queue *queue, DueList *due) {
     uint64_t interval = cascadeInterval(queue);
-    for (unsigned level = FIRST_WIDE_LEVEL; level < LEVELS; level++) {
+    for (size_t level = FIRST_WIDE_LEVEL; level < LEVELS; level++) {
         if (levelCascadeTime(queue, level) > queue->cursor) continue;
         uint64_t added = bucketAdded(levelFirstBucket(queue, level));
         uint64_t nodes = added < queue->count ? added : queue->count;
@@ -136,11 +136,13 @@ RARE void cascadeStep(Queue *queue, DueList *due) {
 RARE bool wheelWorkAhead(Queue *queue, long long until) {
     unsigned moved = 0;
     wheelCloseGap(queue);
-    for (unsigned level = 0; level < LEVELS; level++) {
+    for (size_t level = 0; level < LEVELS; level++) {
         bool wide = level >= FIRST_WIDE_LEVEL;
         while ((wide ? levelCascadeTime(queue, level) : queue->earliest[level]) < until) {
             Bucket *bucket = levelFirstBucket(queue, level);
-            Node *node = bucketAnyNode(bucket);
+            Rings rings;
+            bucketListRings(bucket, &rings);
+            Node *node = rings.count ? ringNext(rings.heads[0]) : NULL;
             if (node && node->deadline <= levelFirstEnd(queue, level)) break;
             if (moved++ == STEP) return false;
             if (node)
@@ -181,10 +183,11 @@ static void queueTakeDue(Queue *queue, long long now, DueList *due) {
 RARE void queueVisit(Queue *queue, NodeVisitor *visit, void *context) {
     wheelCloseGap(queue);
     dueVisit(&queue->front, visit, context);
-    for (unsigned number = 0; number < LEVELS * TURN; number++) {
+    for (size_t number = 0; number < LEVELS * TURN; number++) {
         if (!bucketIsInUse(queue, number)) continue;
-        for (Rings rings = bucketGather(&queue->buckets[number]); rings.first < rings.end;)
-            ringVisit(rings.first++, visit, context);
+        Rings rings;
+        bucketListRings(&queue->buckets[number], &rings);
+        for (size_t i = 0; i < rings.count; i++) ringVisit(rings.heads[i], visit, context);
     }
 }
 
@@ -196,12 +199,12 @@ static bool wheelCheckRing(const Queue *queue, const Node *ring, long long earli
         if (prev != queue->gapPrev && ringPrev(node) != prev) return false;
         if (node == ring) return true;
         if ((*count)-- == 0 || node->deadline < earliest) return false;
-        if (nodeState(node) != state && nodeState(node) != NODE_IDLE) return false;
+        if (nodeState(node) != state) return false;
         if (state == NODE_DUE && prev != ring && nodeRunsBefore(node, prev)) return false;
     }
 }
 
-static bool wheelCheckBucket(const Queue *queue, unsigned number, size_t *count) {
+static bool wheelCheckBucket(const Queue *queue, size_t number, size_t *count) {
     const Bucket *bucket = &queue->buckets[number];
     long long earliest = bucketEarliest(bucket);
     for (unsigned i = 0; bucket->lanes && i < LANES; i++)
@@ -213,7 +216,7 @@ static bool wheelCheckBucket(const Queue *queue, unsigned number, size_t *count)
 
 RARE bool queueCheck(const Queue *queue, size_t count) {
     long long soonest = NEVER;
-    for (unsigned level = 0; level < LEVELS; level++) {
+    for (size_t level = 0; level < LEVELS; level++) {
         long long earliest = levelEarliestFrom(queue, bucketNumber(level, queue->cursor));
         if (earliest != queue->earliest[level]) return false;
         soonest = earlierOf(soonest, earliest);
