@@ -42,6 +42,8 @@ def measure_all(run: Run, groups: Sequence[Group]) -> Optional[BaseException]:
     except (KeyboardInterrupt, Problem) as stop:
         if not run.rows:
             raise
+        if run.broken:  # the unfinished case may have exposed an engine
+            run.save()
         return stop
     return None
 

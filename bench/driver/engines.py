@@ -24,14 +24,6 @@ def kind_of(engine: str) -> str:
     return next((kind for kind, names in KINDS.items() if engine in names), unknown)
 
 
-def is_ours(engine: str) -> bool:
-    return kind_of(original(engine)) == "queue"
-
-
-def engine_label(engine: str) -> str:
-    return f"{engine} (recipe)" if original(engine) in RECIPES else engine
-
-
 def in_engine_order(names: Iterable[str]) -> list[str]:
     """Our queues, the user's, and then the rest. A copy follows its original."""
     order = (*OUR_QUEUES, None, *CLASSES, *PEERS, *RECIPES)

@@ -146,11 +146,12 @@ class Run:
             if outcome.status == "cut" and outcome.reason != "busy":
                 self.timed_out[key] = outcome.reason
 
-        group = group._replace(
-            setting=group.setting._replace(timers=self.peak or group.setting.timers)
-        )
-        rows = self.rows + [row for it in outcomes.values() for row in rows_of(group, it)]
-        rows = [self.voided(row) for row in rows]
+        if self.trace:
+            group = group._replace(setting=group.setting._replace(timers=self.peak))
+        self.save([row for outcome in outcomes.values() for row in rows_of(group, outcome)])
+
+    def save(self, new: Sequence[Row] = ()) -> None:
+        rows = [self.voided(row) for row in (*self.rows, *new)]
         write_rows(self.folder, rows)
         self.rows = rows
 

@@ -105,10 +105,9 @@ class Planner:
 
     def sweeps(self) -> list[Sweep]:
         options, workload = self.options, self.workload
-        unloaded = ["sockets"] if options.sockets == [0] and not workload.serves else []
-        if beyond := [
-            it for it in given(options, *SOME_TAKE) if it not in [*workload.takes, *unloaded]
-        ]:
+        unloaded = options.sockets == [0] and not workload.serves  # true of one without sockets too
+        takes = [*workload.takes, "sockets"] if unloaded else workload.takes
+        if beyond := [name for name in given(options, *SOME_TAKE) if name not in takes]:
             self.notes.append(f"left out, because it takes no {flags(beyond)}")
             return []
         if options.counts or options.mix:
@@ -146,10 +145,11 @@ class Planner:
                 f"the mix would take too long to age: {text.duration(longest)} at this rate is "
                 f"{calls:,.0f} timer calls, and the limit is {MOST_CALLS:,}. Lower one of them"
             )
-        waiting = text.timers(round(sum(it.waiting(connections, rate) for it in mix)))
-        if sum(it.waiting(connections, rate) for it in mix) > MOST_TIMERS:
-            raise Problem(f"the mix has about {waiting} waiting, and the limit is {MOST_TIMERS:,}")
-        self.notes.append(f"at {connections:,} connections the mix has about {waiting} waiting")
+        waiting = round(sum(it.waiting(connections, rate) for it in mix))
+        about = f"at {connections:,} connections the mix has about {text.timers(waiting)} waiting"
+        if waiting > MOST_TIMERS:
+            raise Problem(f"{about}, and the limit is {MOST_TIMERS:,}")
+        self.notes.append(about)
         if calls > 3 * M:
             self.notes.append("each round covers the longest delay, so this will take minutes")
         return calls * 30e-6
@@ -198,40 +198,32 @@ class Planner:
 
     def entries(self, setting: Setting, sweep: Sweep) -> Iterator[Entry]:
         options, workload = self.options, self.workload
-        engines = self.able(
-            options.named if options.engines else self.usual(sweep, setting), setting
-        )
-        if setting.resolution_ns != DEFAULT_RESOLUTION_NS:  # one queue shows what the loop does
-            queues = [engine for engine in engines if engine.kind == "queue"]
-            engines = [engine for engine in queues if engine.name == DEFAULT_QUEUE] or queues[-1:]
-        for engine in engines:
+        for engine in self.able(self.wanted(sweep, setting.timers), setting):
             slow = setting.timers >= M and engine.name in workload.scanning
             rounds = options.repetitions or (3 if slow else sweep.rounds)
             labels = [engine.name, engine.name + COPY] if options.copies else [engine.name]
-            builds, ways = [""], [""]
-            if engine.kind == "queue":
-                builds = options.tuning or (
-                    ["on", "off"] if engine.name in sweep.untuned else ["on"]
-                )
-                ways += (
-                    workload.beside
-                    if engine in options.named or engine.name in sweep.in_full
-                    else ()
-                )
-            for build, label, beside in itertools.product(builds, labels, ways):
-                yield Entry(engine, label, build, rounds, beside)
+            builds = options.tuning or (["on", "off"] if engine.name in sweep.untuned else ["on"])
+            in_full = engine in options.named or engine.name in sweep.in_full
+            ways = itertools.product(builds, ["", *workload.beside] if in_full else [""])
+            for build, beside in ways if engine.kind == "queue" else [("", "")]:
+                yield from (Entry(engine, label, build, rounds, beside) for label in labels)
 
-    def usual(self, sweep: Sweep, setting: Setting) -> list[Engine]:
+    def wanted(self, sweep: Sweep, size: int) -> list[Engine]:
         options, workload = self.options, self.workload
+        if options.engines:
+            return list(options.named)
         usual = BUILT_IN if self.own_case and not options.mix else sweep.engines or BUILT_IN
         out = [name for name in BUILT_IN if name not in usual]
-        out += workload.scanning if setting.timers > workload.scan_limit else []
+        out += workload.scanning if size > workload.scan_limit else []
         if out:
             self.notes.append("in some cases the slower engines run only if --engines names them")
         out += () if workload.for_structures else CLASSES
         return [it for it in options.available if it.name not in out or it in options.named]
 
     def able(self, engines: Sequence[Engine], setting: Setting) -> list[Engine]:
+        if setting.resolution_ns != DEFAULT_RESOLUTION_NS:  # one queue shows what the loop does
+            queues = [engine for engine in engines if engine.kind == "queue"]
+            return [engine for engine in queues if engine.name == DEFAULT_QUEUE] or queues[-1:]
         needs = self.workload.needs
         recipes = self.workload.recipes.get(setting.distribution) or recipes_for(setting.mix)
         able = [it for it in engines if it.kind != "recipe" or it.name in recipes]

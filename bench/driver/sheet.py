@@ -63,11 +63,8 @@ class Sheet:
     def header_in(self, top: list[str], columns: Names, words: Names) -> list[str]:
         """Above it may stand a title, but no row: a line that has one of `words` in a cell."""
         wanted = f"header such as {','.join(columns)}"
-        nearest = (
-            0,
-            1,
-            f"the first {TOP_LINES} lines have no {wanted}",
-        )  # columns found, line, cause
+        # Of the line that is most like a header: the columns found, its number, and the fault.
+        nearest = 0, 1, f"the first {TOP_LINES} lines have no {wanted}"
         for self.line, self.separator in itertools.product(range(1, len(top) + 1), SEPARATORS):
             cells = next(self.records(top[self.line - 1 :]))
             names = ["_".join(cell.lower().replace("-", " ").split()) for cell in cells]
