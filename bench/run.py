@@ -59,8 +59,8 @@ def draw(folder: Path) -> "subprocess.CompletedProcess[str]":
     )
 
 
-def print_summary(run: Run, groups: Sequence[Group], drawn: str) -> None:
-    """`drawn` has the answer if the first workload ran, and then the advice and the paths."""
+def print_summary(run: Run, groups: Sequence[Group], drawn: str) -> str:
+    """`drawn` opens with the answer, if the first workload ran. Returns the rest of `drawn`."""
     if any(row.workload == next(iter(WORKLOADS)) for row in run.rows):
         answer, _, drawn = drawn.strip().partition("\n\n")
         say(f"\n{answer}")
@@ -70,7 +70,7 @@ def print_summary(run: Run, groups: Sequence[Group], drawn: str) -> None:
         say(f"\n{table}")
     if run.trace and run.trace.cut_off:
         say(f"\n{run.trace.name} was cut off in recording: the replay covers only its start.")
-    say(f"\n{drawn.strip()}")
+    return drawn.strip()
 
 
 def main() -> int:
@@ -104,11 +104,12 @@ def main() -> int:
         if run.native:
             write_json(folder / "benchmark.json", run.native)
 
+    drawn = draw(folder)
+    advice = print_summary(run, groups, drawn.stdout)
     # Ctrl-C also ends a program that reads standard output.
     stream = sys.stderr if stop and not isinstance(stop, Problem) else sys.stdout
     say(f"\n{'Interrupted. What was finished' if stop else 'Results'}: {folder}", stream=stream)
-    drawn = draw(folder)
-    print_summary(run, groups, drawn.stdout)
+    say(f"\n{advice}")
     if isinstance(stop, Problem):
         raise stop
     say(drawn.stderr, end="", stream=sys.stderr)

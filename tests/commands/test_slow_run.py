@@ -63,8 +63,8 @@ class Run(CommandTest):
         output, rows = self.measure("--connections 8 --sizes 1,30k --engines list,wheel,libev")
         self.assertEqual({(row["workload"], row["sockets"]) for row in rows}, {("capacity", "8")})
         self.assertLessEqual({"throughput", "latency_p99", "busy"}, {it["metric"] for it in rows})
-        answer, table = output.split("Results: ")[1].split("\n\n")[1:3]
-        self.assertNotIn("capacity:", answer)
+        answer, table = output.split("\n\n")[1:3]
+        self.assertIn("Redis's list", answer)
         self.assertRegex(table, "^capacity: .*req/s.*\n.*8 connections")
 
     def test_a_quick_call_has_a_tail_however_slow_the_traffic(self):
