@@ -103,7 +103,7 @@ BOUNDED_BOTH_KINDS(deletingTheEarliestStartsNoSearch) {
 
 /* Loop time passes a stale bound with no pass. The answer must not need the crowd's first. */
 BOUNDED_BOTH_KINDS(wakeTimeInThePastStartsNoSearch) {
-    fill(HOUR, 1);
+    fill(HOUR, -1);
     moveHandle(&crowd[0], SECOND);
     stopHandle(&crowd[0]);
     sys.now = 2 * SECOND;

@@ -44,20 +44,20 @@ TEST(severalCallbacksNeedNoMemoryOfTheirOwn) {
 
 /* ---- Between the hooks ---- */
 
-static long long stepsInHook;
+static long long stepsToDelete;
 
-static void replaceALateTimer(aeEventLoop *eventLoop) {
-    stepsInHook = STEPS_OF(aeDeleteTimeEvent(eventLoop, create(2 * HOUR)));
+static void deleteALateTimer(aeEventLoop *eventLoop) {
+    long long id = create(2 * HOUR);
+    stepsToDelete = STEPS_OF(aeDeleteTimeEvent(eventLoop, id));
 }
 
 TEST(callThatCannotChangeTheWakeTimeDoesNotAskForIt) {
     gather(30);
-    replaceALateTimer(loop);
-    replaceALateTimer(loop);
-    long long outside = stepsInHook, asking = STEPS_OF(aeNextDeadline(loop));
-    aeSetBeforeSleepProc(loop, replaceALateTimer);
+    deleteALateTimer(loop);
+    long long outside = stepsToDelete;
+    aeSetBeforeSleepProc(loop, deleteALateTimer);
     blockingPass();
-    assert_in_range(stepsInHook, 1, outside + 2 * asking);
+    assert_in_range(stepsToDelete, 1, outside + 7);
 }
 
 /* ---- Sorting the due timers ---- */
