@@ -3,6 +3,7 @@
 // Standard input has the same JSON as the harness's, with one engine. callgrind counts only inside
 // the spans, and writes two dumps: the first of the calls, and the second of as many blank spans.
 // Standard output gets the number of operations. The clock is simulated, so every run is the same.
+#include "child.h"
 #include "load.h"
 #include "operation.h"
 #include "request.h"
@@ -14,7 +15,7 @@
 
 namespace {
 
-constexpr Nanos TIME_PER_READING = MICROSECOND;
+constexpr Nanos TIME_PER_READING = MICROSECOND, SLOWDOWN = 50;
 constexpr int NO_MEMORY = 3, WRONG = 4; // exit statuses
 
 bool counting = false;
@@ -33,6 +34,14 @@ public:
         left = calls;
         counted = count;
         while (left > 0) operation.engine().pass(false);
+    }
+
+    // The first calls are slow on any queue, while valgrind translates their code.
+    bool findsCallsSlow() {
+        run(4 * CALLS_PER_PASS, false);
+        Nanos start = cpuNow();
+        run(4 * CALLS_PER_PASS, false);
+        return cpuNow() - start > 4 * MILLISECOND;
     }
 
 private:
@@ -58,8 +67,9 @@ size_t count(const Case &with) {
     Caller caller(*operation);
     constexpr size_t OPERATIONS = 16384, STEPS_OF_SEARCHES = 20000000;
     size_t calls = OPERATIONS / std::max<size_t>(operation->timersPerCall, 1);
-    calls = std::max(calls, operation->cycle);
-    if (operation->isSlow()) calls = std::min(calls, STEPS_OF_SEARCHES / with.timers);
+    bool isSlow = operation->isSlow() || (operation->cycle && caller.findsCallsSlow());
+    calls = isSlow ? std::min(calls, STEPS_OF_SEARCHES / with.timers)
+                   : std::max(calls, operation->cycle);
     calls = std::max(calls, operation->fewestCalls());
 
     CALLGRIND_START_INSTRUMENTATION;
@@ -103,13 +113,13 @@ int main() {
         nlohmann::json group = nlohmann::json::parse(std::cin);
         Case with = caseOf(group, group.at("engines").at(0));
         with.sockets = 0;
-        std::cout << count(with) << '\n';
+        with.budget *= SLOWDOWN;
+        std::cout << inFreshProcess(with, [&] { return std::to_string(count(with)); }) << '\n';
         return 0;
     } catch (const Outcome &outcome) {
-        std::cerr << outcome.cause << '\n';
-        return outcome.status == Status::Error ? 1 : WRONG;
-    } catch (const std::bad_alloc &) {
-        return NO_MEMORY;
+        std::cerr << (outcome.status == Status::TimedOut ? "it timed out" : outcome.cause) << '\n';
+        if (outcome.status == Status::NoMemory) return NO_MEMORY;
+        return outcome.status == Status::Wrong ? WRONG : 1;
     } catch (const std::exception &error) {
         std::cerr << error.what() << '\n';
         return 1;

@@ -43,7 +43,7 @@ public:
         for (size_t sent = 0; latencies.size() < count;) {
             Nanos due = start + static_cast<Nanos>(ratio(sent, rate) * SECOND);
             if (sent < count && wallNow() >= due)
-                sent += send(connections[random.below(connections.size())], due);
+                send(connections[random.below(connections.size())], due), sent++;
             forEachReady([&](const Connection &connection) {
                 Request reply;
                 ssize_t bytes = recv(connection.fd, &reply, sizeof reply, MSG_WAITALL);
@@ -79,14 +79,9 @@ private:
         size_t unread = 0;
     };
 
-    // Fails if the server is so far behind that the connection is full.
-    static bool send(const Connection &connection, Nanos due) {
+    static void send(const Connection &connection, Nanos due) {
         Request request{due};
-        ssize_t bytes =
-            ::send(connection.fd, &request, sizeof request, MSG_NOSIGNAL | MSG_DONTWAIT);
-        if (bytes < 0 && errno == EAGAIN) return false;
-        require(checked(bytes, "send") == ssize_t{sizeof request}, "a request did not fit");
-        return true;
+        checked(::send(connection.fd, &request, sizeof request, MSG_NOSIGNAL), "send");
     }
 
     static void discardReplies(Connection &connection) {

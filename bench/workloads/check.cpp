@@ -1,5 +1,5 @@
 // The short check that a queue passes before it is timed: random calls against a model, on a
-// virtual clock, while the queue fills and empties twice.
+// virtual clock, while the queue grows and shrinks.
 #include "engine.h"
 #include "random.h"
 

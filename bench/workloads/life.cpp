@@ -22,8 +22,8 @@ Figures life(const Case &with) {
             slotSum += slot;
         } else if (start == 0) { // in a callback, every engine's clock is cached
             start = cpuNow();
-            engine->apply(Action::Create, ops);
             engine->apply(Action::Move, {starter, with.duration + SECOND});
+            engine->apply(Action::Create, ops);
         } else { // it has come again, after all the others
             verify(fired == with.timers, "a timer that was due did not run");
             engine->apply(Action::Move, {starter, SECOND});
