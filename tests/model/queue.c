@@ -146,8 +146,7 @@ static void askNearest(void) {
 
 static long long askWakeTime(void) {
     long long wakeTime = aeTimerQueueWakeTime(model.queue);
-    EXPECT(wakeTime <= nearest() &&
-           (isDue(nearest()) || wakeTime >= model.now || model.now == LLONG_MAX));
+    EXPECT(wakeTime <= nearest() && (isDue(nearest()) || wakeTime >= model.now));
     EXPECT(model.count || wakeTime == LLONG_MAX);
     return wakeTime;
 }
