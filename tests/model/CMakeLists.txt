@@ -29,7 +29,8 @@ label_test(soak-wheel soak-wheel short)
 add_library(test_model_lto OBJECT ${model_sources} seeded.c ../conformance/copying.c)
 target_link_libraries(test_model_lto PUBLIC test_fixture)
 target_compile_options(test_model_lto PUBLIC -O2 -flto -fstrict-aliasing)
-target_link_options(test_model_lto PUBLIC -O2 -flto -fstrict-aliasing)
+target_link_options(test_model_lto PUBLIC -O2 -flto -fstrict-aliasing
+                    $<$<C_COMPILER_ID:GNU>:-flto-partition=one>)
 
 foreach(queue IN LISTS AE_QUEUES)
     add_suite(lto-${queue} SOURCES inspect.c LINK test_model_lto LABELS aliasing)
