@@ -42,9 +42,9 @@ def is_own(setting: Setting) -> bool:
     return bool(setting.mix or WORKLOADS[setting.workload].replay)
 
 
-def evidence_in(figures: Sequence[Figure]) -> Evidence:
+def evidence_in(run: Run, figures: Sequence[Figure]) -> Evidence:
     """Of the leading figures, the user's own load; or else whole programs; or else any timing."""
-    rows = [row for it in figures if it.leads for row in it.rows]
+    rows = [row for it in figures if it.leads for row in it.rows if run.ranks(row)]
     timed = (row for row in rows if row.ours and row.ok and row.metric in ("cost", "throughput"))
     found = {
         name: sorted({row.setting for row in own}, key=lambda it: it.timers)
@@ -132,8 +132,8 @@ def how_to_use(queue: str) -> str:
 def advise(run: Run, figures: Sequence[Figure]) -> Advice:
     if run.is_smoke:
         return Advice("A smoke run shows that everything works. It is too brief to give advice.")
-    if not (evidence := evidence_in(figures)):
-        return Advice("This run has no timing of a queue, so it recommends none.")
+    if not (evidence := evidence_in(run, figures)):
+        return Advice("This run has no sound timing of a queue, so it recommends none.")
     order = standings(run, evidence)
     queue, lead = order[0], "it is the fastest queue"
     lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)

@@ -10,13 +10,13 @@ from driver.catalogue import WORKLOADS
 from driver.ranking import Verdict, judge
 from driver.results import Row, Setting
 from figure import Figure, Mark, Panel
-from runs import Run, Sweep, over_sizes
+from runs import SATURATED, Run, Sweep, over_sizes
 
 WORKLOAD, BASELINE = "capacity", "list"
 GAIN_AT = 100_000  # timers
-SATURATED = 90  # percent of the time; a server that was less busy was waiting for its client
 # The sizes are a factor of 3 apart, so a loss of 49% had better count as half.
 TENTH, HALF = 0.095, 0.475
+LINES = "Solid lines are this library's timer queues, and dashed ones are other event loops."
 CASES = {"replace": "each request replaces a timer", "waiting": "the timers only wait"}
 
 
@@ -37,7 +37,9 @@ class Point(NamedTuple):
 
     @property
     def loss(self) -> float:
-        return statistics.median(self.losses)
+        """It counts only as far as the medians, which the figure draws, show it too."""
+        drawn = 1 - self.baseline.median / self.best.median if self.baseline.ok else 1
+        return min(statistics.median(self.losses), drawn)
 
     @property
     def gain(self) -> float:
@@ -58,17 +60,11 @@ def nearest_to_gain(timers: int) -> float:
     return abs(math.log(max(timers, 1) / GAIN_AT))
 
 
-def was_idle(run: Run, row: Row) -> bool:
-    busy = run.engines(row.setting._replace(metric="busy")).get(row.engine)
-    return busy is not None and busy.median < SATURATED
-
-
 def doubts(run: Run) -> Iterator[str]:
-    rows = (row for rows in run.at.values() for row in rows if row.metric == "throughput")
-    if idle := [row for row in rows if row.workload == WORKLOAD and was_idle(run, row)]:
+    if run.idle and not run.is_smoke:
         yield (
-            f"At {text.several(len(idle), 'point')} of {WORKLOAD} the server was under "
-            f"{SATURATED}% busy, so it was not the limit. The answer does not use those."
+            f"At {text.several(len(run.idle), 'point')} of {WORKLOAD} the server was under "
+            f"{SATURATED}% busy, so it was not the limit. Nothing is concluded from those."
         )
 
 
@@ -79,10 +75,10 @@ def points_of(run: Run, sweep: Sweep) -> list[Point]:
     """
     points, leader = [], ""
     for setting in sorted(sweep, key=lambda it: nearest_to_gain(it.timers)):
-        queues = {name: it for name, it in run.queues(setting).items() if not was_idle(run, it)}
+        queues = run.queues(setting)
         baseline = queues.pop(BASELINE, None)
         best = next(iter(queues.values()), None)
-        if baseline and best and best.ok:
+        if baseline and best and best.ok and best.median > 0:
             leader = leader or best.engine
             usual = queues.get(leader, best)
             is_beaten = usual is not best and judge(best, usual).verdict == Verdict.AHEAD
@@ -162,7 +158,8 @@ def marks(answer: Answer, panel: Panel) -> Iterator[Mark]:
             said = f"{point.loss:.0%} fewer\nat {words.size(point.best.setting)}"
             yield Mark(said, (x / 2, max(y - 0.15 * panel.y.high, 0.17 * panel.y.high)), (x, y))
     if (point := answer.gain) and answer.tenth and point.loss >= TENTH:
-        x, said = point.best.timers, words.times(point.gain).replace(" times", "×")
+        x = point.best.timers
+        said = words.times(point.gain).replace(" times", f"×\nat {text.count(x)}")
         yield Mark(said, (x, point.baseline.median), (x, point.best.median), spans_gap=True)
 
 
@@ -172,5 +169,5 @@ def annotate(figure: Figure, run: Run) -> None:
         for panel in figure.panels:
             if not panel.values and answer.last in (row.setting for row in panel.rows):
                 panel.marks = list(marks(answer, panel))
-                figure.title = f"If {answer.case}, Redis's list {verdict(answer)}"
-    figure.note = f"{WORKLOADS[WORKLOAD].title}. {figure.note}"
+                figure.title = f"Redis's timer list {verdict(answer)}, if {answer.case}"
+    figure.note = " ".join([f"{WORKLOADS[WORKLOAD].title}. {LINES}", figure.note, *doubts(run)])

@@ -10,7 +10,7 @@ from driver.catalogue import WORKLOADS
 from driver.engines import in_engine_order
 from driver.ranking import Verdict, advantage, group_by, judge, ranked
 from driver.results import Row, Setting
-from figure import Figure, Panel
+from figure import Figure
 from runs import Run
 
 Defeat = tuple[Row, Row]  # the winner and the loser, at one point
@@ -29,12 +29,12 @@ def beats(row: Row, other: Row) -> bool:
     return judge(row, other).verdict == Verdict.AHEAD and ranked([other, row])[0] is row
 
 
-def defeats(row: Row, panel: Panel) -> list[Defeat]:
+def defeats(row: Row, rows: Sequence[Row]) -> list[Defeat]:
     """An engine that is no queue has one way of calling, which stands against each of ours."""
     workload, settings = WORKLOADS[row.workload], [row.setting]
     if row.metric in workload.beside:
         settings.append(row.setting._replace(metric=workload.metric))
-    rivals = (it for it in panel.rows if it.engine != row.engine and it.kind != "copy")
+    rivals = (it for it in rows if it.engine != row.engine and it.kind != "copy")
     return [(it, row) for it in rivals if it.setting in settings and beats(it, row)]
 
 
@@ -73,10 +73,10 @@ def losses(run: Run, queue: str, figures: Sequence[Figure]) -> Iterator[Loss]:
     usual: dict[str, Setting] = {}
     for figure in sorted(figures, key=lambda it: not it.leads):
         for panel in figure.panels:
-            own = (row for row in panel.rows if row.engine == queue and row.setting not in seen)
-            own = (row for row in own if row is run.engines(row.setting)[queue])
+            rows = list(filter(run.ranks, panel.rows))
+            own = (row for row in rows if row.engine == queue and row.setting not in seen)
             for sweep, line in group_by(own, lambda row: row.setting.without_size()).items():
                 seen.update(row.setting for row in line)
                 first = usual.setdefault(sweep.workload, sweep)
-                if found := [it for row in line for it in defeats(row, panel)]:
+                if found := [it for row in line for it in defeats(row, rows)]:
                     yield Loss(figure, place(sweep, first), in_words(line, found))

@@ -39,7 +39,7 @@ def caveats(run: Run) -> Iterator[str]:
         yield "The trace was cut off while it was recorded, so the replay covers only its start."
     if (format := run.rows[0].format) < FORMAT_VERSION:
         yield f"An earlier release measured this (format {format}), by methods that may differ."
-    yield from () if run.is_smoke else capacity.doubts(run)
+    yield from capacity.doubts(run)
 
 
 class Report:

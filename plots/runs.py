@@ -12,6 +12,7 @@ from driver.results import Row, Setting, read_json, read_rows
 from looks import DASHES
 from words import shortened
 
+SATURATED = 90  # percent of the time; a server that was less busy was waiting for its client
 TRACE_COUNTS = ("rows", "span_ns", "created", "moved", "cancelled", "ignored", "fired", "peak")
 TRACE_LISTS = ("peak_by_period", "arms_by_digits")
 
@@ -50,14 +51,25 @@ class Run:
 
     @cached_property
     def at(self) -> dict[Setting, list[Row]]:
-        """The rows that may be drawn and ranked."""
+        """The rows that may be drawn."""
         sound = (row for row in self.rows if row.engine not in self.broken)
         return group_by(sound, lambda row: row.setting)
 
+    @cached_property
+    def idle(self) -> set[tuple[str, Setting]]:
+        """Each engine and case in which a server that should have been saturated was not."""
+        rows = (row for row in self.rows if row.metric == "busy" and row.median < SATURATED)
+        return {(row.engine, row.setting._replace(metric="")) for row in rows}
+
     def engines(self, setting: Setting) -> dict[str, Row]:
-        """Best first. A queue that ran in both builds counts with the one that ships."""
-        rows = sorted(self.at.get(setting, []), key=lambda row: row.tuning != "off")
+        """Those that may be ranked, best first. Of two builds, the one that ships counts."""
+        case = setting._replace(metric="")
+        rows = [row for row in self.at.get(setting, []) if (row.engine, case) not in self.idle]
+        rows.sort(key=lambda row: row.tuning != "off")
         return {row.engine: row for row in ranked({it.engine: it for it in rows}.values())}
+
+    def ranks(self, row: Row) -> bool:
+        return row is self.engines(row.setting).get(row.engine)
 
     def queues(self, setting: Setting) -> dict[str, Row]:
         """Best first, without those that the machine kept from finishing."""

@@ -142,9 +142,10 @@ class Figures(Render):
     def test_a_figure_for_a_paper(self):
         folder = self.results(*SWEEP)
         self.assertIn("medians and quartiles", words_in(self.drawn(folder) / "churn.svg"))
-        for width, points in (("3.5in", 252), ("127 MM", 360)):
+        for width, inches in (("3.5in", 3.5), ("127 MM", 5)):
             out = self.drawn(folder, "--format=pdf,svg", "--bare", "--width", width)
-            self.assertRegex((out / "churn.pdf").read_bytes(), rb"MediaBox \[ 0 0 %d " % points)
+            self.assertEqual((out / "churn.pdf").read_bytes()[:4], b"%PDF")
+            self.assertIn(f"pdfcairo size {inches},", (out / "churn.gp").read_text())
             self.assertNotRegex(words_in(out / "churn.svg"), "churn|medians")
 
     def test_runs_are_overlaid(self):

@@ -72,6 +72,11 @@ class Capacity(unittest.TestCase):
         rows = [served("wheel", 10, [100, 200, 200]), served("list", 10, [99, 100, 199])]
         self.assertIn("no lasting loss", answer_to(rows))
 
+    def test_but_the_figure_must_show_it(self):
+        rows = [served("wheel", 10, [100, 150, 200]), served("list", 10, [85, 150, 170])]
+        rows += sweep(sizes=[1000], list=[80], wheel=[100])
+        self.assertIn("a tenth of its throughput from 1,000 timers", answer_to(rows))
+
     def test_the_luckiest_of_many_noisy_queues_is_not_the_yardstick(self):
         """The true loss is 1% at 30 timers, 7% at 100, 18% at 300 and 42% at 1,000."""
         for seed in range(8):
@@ -102,8 +107,9 @@ class Capacity(unittest.TestCase):
 
     def test_a_server_that_waited_for_its_client_gives_no_answer(self):
         rows = list(sweep(sizes=[100_000], list=[10], wheel=[100]))
-        rows.append(replace(served("wheel", 100_000, calm(60)), metric="busy", unit="%"))
-        self.assertRegex(report_on(rows).in_words(), "(?s)does not say.* under 90% busy")
+        rows += [replace(served(it, 100_000, calm(60)), metric="busy") for it in ("list", "wheel")]
+        said = report_on(rows).in_words()
+        self.assertRegex(said, "(?s)does not say.* under 90% busy.* recommends none")
 
     def test_the_first_figure_shows_the_answer(self):
         first, second, *_ = (it for it in report_on(study.whole()).figures if it.leads)
