@@ -18,6 +18,7 @@ WHOLE_PROGRAMS = {
     "capacity": "in the echo server (capacity)",
     "steady": "on a server's timeouts (steady)",
     "life": "on timers that all expire (life)",
+    "trace": "on your trace",
 }
 TIMED_OUT = 100  # how many times as slow as the best a queue counts where it timed out
 NEGLIGIBLE = 0.01  # of a core
@@ -90,35 +91,27 @@ def standings(run: Run, evidence: Evidence) -> list[str]:
 
 def compared(run: Run, engine: str, queue: str, evidence: Evidence) -> Iterator[str]:
     """A sentence on how the engine stands to the queue in each workload, if they met."""
-    parts, is_clear = [], False
+    parts, differs, is_clear = [], False, False
     for name, settings in evidence.items():
         if ratios := slowness(run, engine, queue, settings):
-            ratio = statistics.geometric_mean(ratios)
-            gap = max(ratio, 1 / ratio)
-            how = f"{words.times(gap)} as {'slow' if ratio > 1 else 'fast'}"
-            how = how if gap > AHEAD_RATIO else "about as fast"
-            own = "on your mix" if settings[0].mix else "on your trace"
-            place = own if is_own(settings[0]) else WHOLE_PROGRAMS.get(name, f"on {name}")
+            ratio, how = statistics.geometric_mean(ratios), "about as fast"
+            if (gap := max(ratio, 1 / ratio)) > AHEAD_RATIO:
+                how, differs = f"{words.times(gap)} as {'slow' if ratio > 1 else 'fast'}", True
+            place = "on your mix" if settings[0].mix else WHOLE_PROGRAMS.get(name, f"on {name}")
             parts.append(f"{how} {place}")
         for rows in map(run.engines, settings):
             pair = ranked(rows[it] for it in (engine, queue) if it in rows)
             is_clear |= len(pair) == 2 and beats(*pair)
-    doubt = "" if is_clear else ", but the rounds show no clear difference"
+    doubt = ", but the rounds show no clear difference" if differs and not is_clear else ""
     if parts:
         yield f"Compared with {queue}, {engine} is {text.listed(parts)}{doubt}."
 
 
-def shares_of_a_core(run: Run, at: Setting) -> Iterator[str]:
-    """What each engine would take in the program that the mix or the trace stands for."""
+def shares_of_a_core(run: Run, at: Setting) -> dict[str, float]:
+    """What each engine would take in the program that a mix or a trace stands for."""
     span = run.trace.get("span_ns")
     rate = at.rate if at.mix else span and 1e9 * run.trace["rows"] / span
-    shares = {it: row.median * rate / 1e9 for it, row in run.engines(at).items() if row.ok and rate}
-    if shares:
-        load = f"At {rate:,} requests a second on {words.size(at)}" if at.mix else "At its own pace"
-        each = ", ".join(f"{it} {text.number(100 * share)}%" for it, share in shares.items())
-        yield f"{load}, the timers' share of a core is: {each}."
-        if all(shares.get(it, 1) < NEGLIGIBLE for it in run.queues(at)):
-            yield f"No queue takes {NEGLIGIBLE:.0%} of a core, so any will do."
+    return {it: row.median * rate / 1e9 for it, row in run.engines(at).items() if row.ok and rate}
 
 
 def how_to_use(queue: str) -> str:
@@ -135,29 +128,37 @@ def advise(run: Run, figures: Sequence[Figure]) -> Advice:
     if not (evidence := evidence_in(run, figures)):
         return Advice("This run has no sound timing of a queue, so it recommends none.")
     order = standings(run, evidence)
-    queue, lead = order[0], "it is the fastest queue"
+    queue, lead = order[0], "the fastest queue"
     lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)
     if DEFAULT_QUEUE in order[1:] and 1 <= lag <= AHEAD_RATIO:
-        queue, lead = DEFAULT_QUEUE, f"it is within {AHEAD_RATIO - 1:.0%} of the fastest queue"
+        queue, lead = DEFAULT_QUEUE, f"within {AHEAD_RATIO - 1:.0%} of {lead}"
     if any(mean_slowness(run, order[0], name, evidence) > 1 for name in order):
         lead += " that ran at the largest sizes"
-    reasons = [f"On average, {lead}."]
+    reasons = [f"On average, {queue} is {lead}."]
 
     last = next(iter(evidence.values()))[-1]
     verdict = how_to_use(queue)
     if len(order) == 1:
         verdict, reasons = f"Of the queues, only {queue} was measured.", []
-    elif not (is_own(last) or last.workload in WHOLE_PROGRAMS):
+    elif last.workload not in WHOLE_PROGRAMS:
         verdict = f"On {text.listed([*evidence])}, {queue} comes first."
         reasons.append("That is only part of a program's work: run steady to choose a queue.")
 
-    # The next queue, and every structure that the user added.
+    # The next queue, the default, and every structure that the user added.
     structures = {row.engine for row in run.rows if row.kind in ("queue", "class")}
     added = in_engine_order(structures - {*OUR_QUEUES, *CLASSES})
-    for engine in dict.fromkeys([name for name in order if name != queue][:1] + added):
+    for engine in dict.fromkeys([*order[:2], DEFAULT_QUEUE, *added]):
         reasons += compared(run, engine, queue, evidence) if engine != queue else []
-    if is_own(last):
-        reasons += shares_of_a_core(run, last)
+    if is_own(last) and (shares := shares_of_a_core(run, last)):
+        load = (
+            f"{last.rate:,} requests a second on {words.size(last)}"
+            if last.mix
+            else "the trace's pace"
+        )
+        each = ", ".join(f"{it} {text.number(100 * share)}%" for it, share in shares.items())
+        reasons.append(f"At {load}, the timers' share of a core is: {each}.")
+        if len(order) > 1 and all(shares.get(name, 1) < NEGLIGIBLE for name in order):
+            verdict += f" But any of these queues will do: none takes {NEGLIGIBLE:.0%} of a core."
     if worst := WORST_CASES.get(queue.partition(":")[0]):
         reasons.append(f"Mind its worst case, which this run may lack: {worst}.")
     return Advice(verdict, queue, reasons, list(evidence))

@@ -1,5 +1,6 @@
 """Which figures a run gets, and which lines they have."""
 
+import itertools
 from typing import Iterator, Sequence
 
 import capacity
@@ -9,7 +10,7 @@ from driver import text
 from driver.catalogue import WORKLOADS
 from driver.command import Problem
 from driver.engines import in_engine_order
-from driver.metrics import COUNT_METRICS, metric
+from driver.metrics import COUNT_METRICS, METRICS, metric
 from driver.ranking import group_by, headline
 from driver.results import Setting
 from figure import Figure
@@ -33,6 +34,7 @@ class Gallery:
         self.engines = in_engine_order(row.engine for row in self.rows)
         spare = spare_looks()
         self.looks = {name: BUILT_IN.get(name) or next(spare) for name in self.engines}
+        self.way_looks = list(itertools.islice(spare, len(METRICS)))
         for name in {advised, capacity.BASELINE}.intersection(self.engines):
             self.looks[name] = self.looks[name].bold()
 
@@ -120,7 +122,7 @@ class Gallery:
         workload, charts, terms = WORKLOADS[first.workload], {}, {}
         for title, sweep in panels.items():
             usual, ways = self.lines(sweep), []
-            for name, look in zip(workload.beside, spare_looks()):
+            for name, look in zip(workload.beside, self.way_looks):
                 lines = self.lines([at._replace(metric=name) for at in sweep])
                 for line in [it for it in lines if it.rows[0].engine == self.advised][:1]:
                     term = words.label(name)

@@ -56,7 +56,7 @@ def in_words(line: Sequence[Row], found: Sequence[Defeat]) -> str:
     gap = f"{winner.engine} {words.figure(winner)} {unit}".strip()
     widest = f"biggest gap at {text.count(loser.timers)}: " if len(found) > 1 else ""
     noun = words.counted(loser.workload)
-    return f"{who} {noun} ({widest}{gap}, {loser.engine} {words.figure(loser)})."
+    return f"{who} {noun} ({widest}{gap}, against {words.figure(loser)})."
 
 
 def place(setting: Setting, usual: Setting) -> str:

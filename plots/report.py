@@ -51,16 +51,18 @@ class Report:
         self.figures = Gallery([run], self.said.queue, everything).figures(self.said.workloads)
         self.losses = list(losses(run, self.said.queue, self.figures))
 
+    def about_losses(self) -> str:
+        if any(it.figure.leads for it in self.losses):
+            return f"Where another engine clearly beats {self.said.queue}:"
+        return self.said.queue and f"No engine clearly beats {self.said.queue} in the main plots."
+
     def in_words(self) -> str:
         """The answer is a paragraph of its own, which bench/run puts over its tables."""
-        lines = [*self.caveats, " ".join([self.said.verdict, *self.said.reasons])]
-        leading = [it for it in self.losses if it.figure.leads]
-        if self.losses:
-            lines.append(f"Where another engine clearly beats {self.said.queue}:")
-            lines += [f"- {it.place}: {it.words}" for it in leading]
-        if more := len(self.losses) - len(leading):
-            lines.append(f"The report lists {text.several(more, 'case')} in its further plots.")
-        paragraphs = filter(None, [self.answer, lines])
+        lines = [*self.caveats, self.said.verdict, *self.said.reasons, self.about_losses()]
+        lines += [f"- {it.place}: {it.words}" for it in self.losses if it.figure.leads]
+        if more := sum(not it.figure.leads for it in self.losses):
+            lines.append(f"The report lists {text.several(more, 'more case')}, in further plots.")
+        paragraphs = filter(None, [self.answer, [*filter(None, lines)]])
         return "\n\n".join("\n".join(map(words.printable, it)) for it in paragraphs)
 
     def write(self, path: Path, filters: Sequence[str]) -> None:
@@ -75,6 +77,7 @@ class Report:
             {it.__name__.rpartition(".")[2]: it for it in MODULES} | vars(self),
             workloads=catalogue.WORKLOADS,
             filters=filters,
+            about_losses=self.about_losses(),
             pictures=pictures,
             by_workload=by_workload,
             tables_for=lambda figure: dict.fromkeys(table_at[it.setting] for it in figure.rows),

@@ -136,7 +136,7 @@ class Advice(unittest.TestCase):
 
     def test_a_queue_does_not_win_by_missing_the_large_sizes(self):
         rows = steady(100, sorted=10, wheel=50) + steady(100_000, wheel=90)
-        self.assertRegex(report_on(rows).in_words(), "=wheel.* that ran at the largest sizes")
+        self.assertRegex(report_on(rows).in_words(), "(?s)=wheel.* that ran at the largest sizes")
         rows.append(measured("steady", "sorted", 100_000, []))
         self.assertEqual(report_on(rows).said.queue, "wheel")
 
@@ -147,7 +147,9 @@ class Advice(unittest.TestCase):
 
     def test_one_operation_alone_recommends_nothing(self):
         rows = [measured("insert", it, 10, calm(ns)) for it, ns in (("list", 9), ("wheel", 30))]
-        self.assertRegex(report_on(rows).in_words(), "^On insert, list comes first.* run steady")
+        self.assertRegex(
+            report_on(rows).in_words(), "(?s)^On insert, list comes first.* run steady"
+        )
 
     def test_a_smoke_run_gives_none(self):
         report = report_on(study.whole(), preset="smoke")
@@ -160,7 +162,7 @@ class Advice(unittest.TestCase):
         rows.append(measured("steady", "theirs", 1000, calm(5), kind="class"))
         said = report_on(rows).in_words()
         self.assertIn("Use -DAE_TIMER=heap, compiled with -DARITY=2.", said)
-        self.assertRegex(said, "mine is 4.0 times as slow.* theirs is 5.0 times as fast")
+        self.assertRegex(said, "(?s)mine is 4.0 times as slow.* theirs is 5.0 times as fast")
         self.assertIn("Use mine: give its folder", report_on(steady(wheel=50, mine=9)).in_words())
 
     def test_a_broken_engine_has_its_cause_and_no_rank(self):
@@ -175,14 +177,20 @@ class Advice(unittest.TestCase):
     def test_a_mix_and_a_trace_have_shares_of_a_core(self):
         said = report_on(steady(more=MIX, fifo=50, libev=400, wheel=200)).in_words()
         self.assertRegex(said, "At 200,000 requests a second .*: fifo 1%, wheel 4%, libev 8%")
-        self.assertNotIn("any will do", said)
+        self.assertNotIn("will do", said)
 
         costs = {"list": 3000, "sorted": 50, "wheel": 100}
         rows = [measured("trace", name, 150, calm(cost)) for name, cost in costs.items()]
         shape = dict.fromkeys(("created", "moved", "cancelled", "ignored", "fired", "peak"), 150)
         shape |= {"rows": 1000, "span_ns": 10**9, "cut_off": True}
         said = report_on(rows, shape | {"peak_by_period": [9], "arms_by_digits": [5]}).in_words()
-        for words in ("=sorted.", "list 0.3%", "any will do", "an insert scans", "cut off"):
+        for words in (
+            "will do",
+            "sorted is the fastest",
+            "list 0.3%",
+            "an insert scans",
+            "cut off",
+        ):
             self.assertIn(words, said)
 
 
