@@ -75,6 +75,12 @@ def refuse_contradictions(options: Options) -> None:
         raise Problem(f"--copies needs the name {taken[0]!r} for a copy. Rename that folder")
 
 
+def wants_fast_verdict(options: Options) -> bool:
+    """On a structure that has just been edited: fewer workloads, and one way of calling."""
+    entered = given(options, "queue", "vary") and not given(options, "workloads", "trace", "mix")
+    return options.preset == "quick" and bool(entered)
+
+
 def chosen_workloads(options: Options) -> Sequence[str]:
     if options.workloads:
         return list(options.workloads)
@@ -83,9 +89,8 @@ def chosen_workloads(options: Options) -> Sequence[str]:
         return [name for name, it in found.items() if choosing[0] in it.takes]
     if options.distributions or options.trace is not None:
         return [*found]
-    brief = options.preset == "quick" and given(options, "queue", "vary")  # for a fast verdict
     usual = (name for name, it in found.items() if options.preset in it.unasked)
-    return [name for name in usual if found[name].for_structures or not brief]
+    return [name for name in usual if found[name].for_structures or not wants_fast_verdict(options)]
 
 
 def recipes_for(mix: str) -> list[str]:
@@ -204,7 +209,8 @@ class Planner:
             labels = [engine.name, engine.name + COPY] if options.copies else [engine.name]
             builds = options.tuning or (["on", "off"] if engine.name in sweep.untuned else ["on"])
             in_full = engine in options.named or engine.name in sweep.in_full
-            ways = itertools.product(builds, ["", *workload.beside] if in_full else [""])
+            others = workload.beside if in_full and not wants_fast_verdict(options) else ()
+            ways = itertools.product(builds, ["", *others])
             for build, beside in ways if engine.kind == "queue" else [("", "")]:
                 yield from (Entry(engine, label, build, rounds, beside) for label in labels)
 

@@ -41,6 +41,7 @@ class Entering(CommandTest):
         groups = plan(parse_options(["--vary=heap:ARITY=8"]))[0]
         found = {group.setting.workload for group in groups}
         self.assertEqual(found, {"insert", "delete", "nearest", "expire", "steady"})
+        self.assertEqual({entry.beside for group in groups for entry in group.entries}, {""})
 
     def test_the_record_has_names_and_no_paths(self):
         recorded = record(parse_options(["--queue", self.folder("mine", "a.c"), "--engines=heap"]))

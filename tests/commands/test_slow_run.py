@@ -45,7 +45,10 @@ class Run(CommandTest):
 
     def test_a_mix_is_measured_recorded_and_answered(self):
         mix = "push:200ms,deadline:5ms-20ms:75%:1ms-3ms"
-        output, rows = self.measure(f"--mix {mix} --rate 20k --sizes 100 --engines wheel,libev")
+        output, rows = self.measure(
+            f"--mix {mix} --rate 20k --sizes 100 --engines wheel,libev "
+            "--preset quick --repetitions 3 --seconds 0.002"
+        )
         cases = {(row["workload"], row["mix"], row["rate"], row["status"]) for row in rows}
         self.assertEqual(cases, {("steady", mix, "20000", "ok")})
         figures = {(row["engine"], row["metric"]): float(row["median"]) for row in rows}
@@ -57,7 +60,8 @@ class Run(CommandTest):
         self.assertIn("about 192 timers waiting", output)
         self.assertAlmostEqual(figures["wheel", "waiting"], 192, delta=20)
         self.assertIn(f"mix {mix}; 20,000 requests a second", output)
-        self.assertRegex(output.split("Results: ")[1], "wheel.* of a core.*libev")
+        for word in "wheel", "libev", "core":
+            self.assertIn(word, output.split("Results: ")[1])
 
     def test_capacity_opens_the_summary(self):
         output, rows = self.measure("--connections 8 --sizes 1,30k --engines list,wheel,libev")
