@@ -79,11 +79,11 @@ def mean_slowness(run: Run, engine: str, other: str, evidence: Evidence) -> floa
 
 def standings(run: Run, evidence: Evidence) -> list[str]:
     """The queues, fastest first. One that was spared the largest sizes comes after the others."""
-    rows = [row for found in evidence.values() for at in found for row in run.engines(at).values()]
+    rows = [row for found in evidence.values() for at in found for row in run.at[at]]
     reach = {
         engine: sum({row.workload: row.timers for row in own}.values())
         for engine, own in group_by(rows, lambda row: row.engine).items()
-        if any(row.ours and row.ok for row in own)
+        if any(row.ours and row.ok and run.ranks(row) for row in own)
     }
     furthest = max(reach, key=lambda name: (reach[name], name == DEFAULT_QUEUE))
     return sorted(reach, key=lambda it: (-reach[it], mean_slowness(run, it, furthest, evidence)))

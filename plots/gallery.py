@@ -9,7 +9,7 @@ from charts import Across, Charts, Line, figure_of, rows_of
 from driver import text
 from driver.catalogue import WORKLOADS
 from driver.command import Problem
-from driver.engines import in_engine_order
+from driver.engines import DEFAULT_QUEUE, in_engine_order
 from driver.metrics import COUNT_METRICS, METRICS, metric
 from driver.ranking import group_by, headline
 from driver.results import Setting
@@ -102,7 +102,8 @@ class Gallery:
         aside = [it for it in resolutions if it.resolution_ns != first.resolution_ns]
         main, *others = self.cases(usual, aside)
         yield self.of_cases(first.workload, main)
-        yield from self.calls(main)
+        if len(self.runs) == 1:
+            yield from self.calls(main)
         for panels in others:
             start = first_of(panels)._replace(distribution=first.distribution)
             name = words.stem(start, first)
@@ -117,23 +118,26 @@ class Gallery:
         return self.by_size(name, words.title(first_of(panels)), charts)
 
     def calls(self, panels: dict[str, Sweep]) -> Iterator[Figure]:
-        """The advised queue with each way of calling it, against the engines that are no queues."""
+        """One queue with each way of calling it, against the engines that are no queues."""
         first = first_of(panels)
         workload, charts, terms = WORKLOADS[first.workload], {}, {}
+        rows = self.by_workload[first.workload]
+        measured = in_engine_order(row.engine for row in rows if row.metric in workload.beside)
+        queue = next((it for it in (self.advised, DEFAULT_QUEUE, *measured) if it in measured), "")
         for title, sweep in panels.items():
             usual, ways = self.lines(sweep), []
             for name, look in zip(workload.beside, self.way_looks):
                 lines = self.lines([at._replace(metric=name) for at in sweep])
-                for line in [it for it in lines if it.rows[0].engine == self.advised][:1]:
+                for line in [it for it in lines if it.rows[0].engine == queue][:1]:
                     term = words.label(name)
                     terms[term] = f" “{term}”: {words.uncapitalised(metric(name).meaning)}"
                     ways.append(line._replace(name=f"{line.name}, {term}", look=look.bold()))
             if ways:
-                own = [it for it in usual if it.rows[0].engine == self.advised][:1]
+                own = [it for it in usual if it.rows[0].engine == queue][:1]
                 own = [it._replace(name=f"{it.name}, {workload.label}") for it in own]
                 charts[title] = own + ways + [it for it in usual if not it.rows[0].ours]
         if charts:
-            title = f"{first.workload}: each way of calling {self.advised}"
+            title = f"{first.workload}: each way of calling {queue}"
             figure = self.by_size(f"{first.workload} calls", title, charts)
             figure.note += "".join(terms.values())
             yield figure

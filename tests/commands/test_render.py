@@ -126,9 +126,11 @@ class Figures(Render):
     def test_each_way_of_calling_the_advised_queue_stands_beside_the_peers(self):
         lines = [line.replace("churn", "steady") for line in SWEEP]
         lines += [it.replace(",cost,", ",cost_ids,") for it in lines if "libev" not in it]
-        data = data_of(self.drawn(self.results(*lines)) / "steady-calls.csv")
-        drawn = {(it["engine"], it["metric"]) for it in data}
-        self.assertEqual(drawn, {("heap", "cost"), ("heap", "cost_ids"), ("libev", "cost")})
+        wheel_only = [it for it in lines if "wheel" in it or ",cost," in it]
+        for queue, measured in (("heap", lines), ("wheel", wheel_only)):
+            data = data_of(self.drawn(self.results(*measured)) / "steady-calls.csv")
+            drawn = {(it["engine"], it["metric"]) for it in data}
+            self.assertEqual(drawn, {(queue, "cost"), (queue, "cost_ids"), ("libev", "cost")})
 
     def test_a_script_draws_its_figure_alone(self):
         out = self.drawn(self.results(*SWEEP), "--format=SVG, png")

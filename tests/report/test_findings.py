@@ -140,6 +140,11 @@ class Advice(unittest.TestCase):
         rows.append(measured("steady", "sorted", 100_000, []))
         self.assertEqual(report_on(rows).said.queue, "wheel")
 
+    def test_nor_does_it_lose_by_a_point_that_the_machine_spoiled(self):
+        rows = list(sweep(sizes=(10, 1000), heap=(100, 100), wheel=(200, 50)))
+        rows.append(replace(served("wheel", 1000, calm(40)), metric="busy"))
+        self.assertEqual(report_on(rows).said.queue, "wheel")
+
     def test_a_lead_in_noisy_rounds_is_called_unclear(self):
         rows = [measured("steady", "heap", 10, [20, 90, 50]), *steady(10, wheel=70)]
         self.assertIn("the rounds show no clear difference", report_on(rows).in_words())
@@ -212,7 +217,7 @@ class Losses(unittest.TestCase):
             self.assertEqual((report.said.queue, len(report.losses)), ("wheel", count))
 
     def test_they_are_what_the_figures_of_real_runs_show(self):
-        """The winners are worked out again from results.csv, so none is missing or made up."""
+        """The winners are worked out again from results.csv, so none is missing or invented."""
         for folder in (ROOT / "docs" / "results", *sorted(ROOT.glob("tests/fixtures/format-*"))):
             run = read_runs([folder], [], [])[0]
             report = Report(run, everything=False)
@@ -222,7 +227,8 @@ class Losses(unittest.TestCase):
                 for setting in {row.setting for row in figure.rows}:
                     rows = run.engines(setting)
                     for name in rows if queue in rows else ():
-                        if judge(rows[name], rows[queue]).verdict == Verdict.AHEAD:
+                        is_ahead = judge(rows[name], rows[queue]).verdict == Verdict.AHEAD
+                        if is_ahead and [*rows].index(name) < [*rows].index(queue):
                             expected.add((setting.workload, name))
                 listed = {
                     (loss.place.partition(",")[0], word)
