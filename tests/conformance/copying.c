@@ -43,6 +43,25 @@ TEST(newTimerMayBeAssignedOverAnyBytes) {
     }
 }
 
+static Session idleSession(void) {
+    Session session;
+    session.number = 3;
+    aeTimerInit(&session.idle, NULL, NULL);
+    return session;
+}
+
+NOINLINE static void assignIdleSession(Session *session) {
+    *session = idleSession();
+}
+
+/* The old bytes are a constant here, which the compiler would carry past the assignment. */
+TEST(newTimerMayBeAssignedOverKnownBytes) {
+    static Session session;
+    memset(&session, 0x11, sizeof session);
+    assignIdleSession(&session);
+    assert_false(aeTimerIsActive(&session.idle));
+}
+
 NOINLINE static bool isActiveOnceAssigned(aeTimer *to, const aeTimer *from) {
     bool before = aeTimerIsActive(to);
     *to = *from;
