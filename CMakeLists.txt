@@ -26,8 +26,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or MinSizeRel" FORCE)
 endif()
 
-ae_resolve_timer()
-ae_label_queue(AE_TIMER_LABEL "${AE_TIMER}")
+ae_choose_queue(AE_TIMER_LABEL)
 ae_check_name(AE_HOST ${AE_HOSTS})
 ae_check_name(AE_POLLER epoll kqueue select evport)
 ae_check_poller_exists()

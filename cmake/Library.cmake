@@ -22,10 +22,8 @@ function(ae_check_poller_exists)
     endif()
 endfunction()
 
-# `target` compiles ae/ae.c. `queue` is a name under timers/, or the absolute path of a folder.
-# An empty `poller` leaves the choice to ae/pollers/poller.h.
-function(ae_configure target queue poller)
-    ae_label_queue(label "${queue}")
+# `target` compiles ae/ae.c with the queue `label`. An empty `poller` is the system's best.
+function(ae_configure target label poller)
     get_property(source GLOBAL PROPERTY "ae queue ${label}")
     set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
     target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}/queues")

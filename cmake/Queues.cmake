@@ -44,23 +44,11 @@ function(ae_link_entries from to)
     endforeach()
 endfunction()
 
-# Sets `result` to the label of a queue, given its label or the absolute path of its folder.
+# Adds the queue in `folder`, an absolute path, and sets `result` to its label.
 #
-# A folder compiles as if it lay under timers/, so that "../queue.h" is ours: the build tree gets a
+# The folder compiles as if it lay under timers/, so that "../queue.h" is ours: the build tree gets a
 # timers/ of links, with the folder in it. Compilers and build tools never see the folder's own
 # path, so that may have any characters.
-function(ae_label_queue result queue)
-    get_property(is_label GLOBAL PROPERTY "ae queue ${queue}" SET)
-    get_property(label GLOBAL PROPERTY "ae label of ${queue}")
-    if(is_label)
-        set(label "${queue}")
-    elseif("${label}" STREQUAL "")
-        ae_add_folder(label "${queue}")
-        set_property(GLOBAL PROPERTY "ae label of ${queue}" "${label}")
-    endif()
-    set(${result} "${label}" PARENT_SCOPE)
-endfunction()
-
 function(ae_add_folder result folder)
     string(MD5 hash "${folder}")
     string(SUBSTRING ${hash} 0 8 hash)
@@ -84,6 +72,18 @@ function(ae_add_folder result folder)
     string(REGEX REPLACE "[^A-Za-z0-9_.-]" "_" plain_source "${source}")
     file(CREATE_LINK "${links}/original/${source}" "${links}/timers/${label}/${plain_source}" SYMBOLIC)
 
+    # Whatever else the queue includes from "../" is a neighbour of its own.
+    file(GLOB parts "${links}/timers/${label}/*.[ch]")
+    foreach(part IN LISTS parts)
+        file(STRINGS "${part}" neighbours REGEX "^ *# *include *\"[.][.]/")
+        list(TRANSFORM neighbours REPLACE "^[^\"]*\"[.][.]/([^/\"]+).*" "\\1")
+        foreach(neighbour IN LISTS neighbours)
+            if(NOT EXISTS "${links}/timers/${neighbour}")
+                file(CREATE_LINK "../original/../${neighbour}" "${links}/timers/${neighbour}" SYMBOLIC)
+            endif()
+        endforeach()
+    endforeach()
+
     string(REGEX REPLACE "[\\\"?]" "\\\\\\0" name "${name}") # as a C string
     file(CONFIGURE OUTPUT "${links}/queue.c" @ONLY CONTENT [[
 #undef AE_QUEUE_NAME
@@ -94,9 +94,11 @@ function(ae_add_folder result folder)
     set(${result} "${label}" PARENT_SCOPE)
 endfunction()
 
-# Makes AE_TIMER absolute if it is a folder, since a later run of CMake may start somewhere else.
-function(ae_resolve_timer)
+# Sets `result` to the label of AE_TIMER's queue. A folder's path is made absolute in the cache, since
+# a later run of CMake may start somewhere else.
+function(ae_choose_queue result)
     if(AE_TIMER IN_LIST AE_QUEUES)
+        set(${result} ${AE_TIMER} PARENT_SCOPE)
         return()
     endif()
     # The only way to learn where CMake was started: an untyped entry that becomes a PATH.
@@ -110,7 +112,8 @@ function(ae_resolve_timer)
         if(NOT AE_TIMER STREQUAL "" AND EXISTS "${folder}")
             cmake_path(NORMAL_PATH folder)
             set_property(CACHE AE_TIMER PROPERTY VALUE "${folder}")
-            set(AE_TIMER "${folder}" PARENT_SCOPE)
+            ae_add_folder(label "${folder}")
+            set(${result} ${label} PARENT_SCOPE)
             return()
         endif()
     endforeach()
