@@ -67,7 +67,7 @@ def call(command: Sequence[Any], request: Message, **how: Any) -> tuple[int, str
     how = {"env": ENVIRONMENT, "input": json.dumps(request), "errors": "replace"} | how
     done = subprocess.run(command, capture_output=True, **how)
     ending = signal.strsignal(-done.returncode) if done.returncode < 0 else done.returncode
-    cause = done.stderr.strip() or f"the harness ended with {ending}"
+    cause = done.stderr.strip().split("\n")[-1] or f"the harness ended with {ending}"
     return done.returncode, cause if done.returncode else done.stdout
 
 

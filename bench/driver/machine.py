@@ -12,7 +12,7 @@ from . import harness
 from .build import HARNESS
 from .catalogue import WORKLOADS
 from .command import Problem
-from .engines import PEERS
+from .engines import RECIPES
 from .results import Setting
 from .structures import ROOT
 
@@ -38,7 +38,7 @@ def describe_machine() -> dict[str, Any]:
         "kernel": f"{platform.system()} {platform.release()}",
         "compiler": compiler,
         "flags": flags,
-        "peers": {name: described["engines"][name] for name in PEERS},
+        "peers": {name: it for name, it in described["engines"].items() if name not in RECIPES},
         **{name: round(value, 1) for name, value in described.items() if name.endswith("_ns")},
     }
 

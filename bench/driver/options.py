@@ -48,7 +48,7 @@ def parse_options(arguments: Optional[Sequence[str]] = None) -> Options:
     parser = Parser(prog="bench/run", description=about)
     add = parser.add_argument
     one, many = partial(add, metavar="N", default=0), partial(add, metavar="A,B", default=[])
-    lengths = "smoke takes about a minute, quick (the default) under 5, and full under 18"
+    lengths = "smoke takes under a minute, quick (the default) under 5, and full under 18"
     add("--preset", type=str.lower, choices=PRESETS, default="quick", help=lengths)
     many("--engines", type=items, help="queues, C++ rivals, peers and recipes, such as heap,libev")
     many("--queue", metavar="FOLDER", action="append", help="also run this structure, in C or C++")

@@ -8,7 +8,7 @@ from typing import Iterator, NamedTuple, Sequence
 from . import text
 from .catalogue import CALLS, COUNTS, LOAD, OWN_MIX, WORKLOADS, M
 from .command import Problem
-from .engines import BUILT_IN, CLASSES, COPY, DEFAULT_QUEUE
+from .engines import BUILT_IN, COPY, DEFAULT_QUEUE
 from .metrics import COUNT_METRICS
 from .options import Options
 from .quantities import parts, share
@@ -223,7 +223,8 @@ class Planner:
         out += workload.scanning if size > workload.scan_limit else []
         if out:
             self.notes.append("in some cases the slower engines run only if --engines names them")
-        out += () if workload.for_structures else CLASSES
+        if not workload.for_structures:
+            out += (engine.name for engine in options.available if engine.kind == "class")
         return [it for it in options.available if it.name not in out or it in options.named]
 
     def able(self, engines: Sequence[Engine], setting: Setting) -> list[Engine]:

@@ -4,10 +4,10 @@ import hashlib
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple, Optional, Sequence
+from typing import Iterator, NamedTuple, Optional, Sequence
 
 from .command import Problem
-from .engines import CLASSES, PEERS, RECIPES, in_engine_order, kind_of
+from .engines import RECIPES, in_engine_order
 from .quantities import items
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -28,10 +28,11 @@ class Engine(NamedTuple):
         return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
-def engines_in_tree() -> list[Engine]:
-    found = [Engine(it.parent.name, "queue", it.parent) for it in ROOT.glob("timers/[!.]*/[!.]*.c")]
-    found += [Engine(name, "class", ROOT / "bench" / "engines" / name) for name in CLASSES]
-    return found + [Engine(name, kind_of(name)) for name in (*PEERS, *RECIPES)]
+def engines_in_tree() -> Iterator[Engine]:
+    for kind, pattern in ("queue", "timers/[!.]*/[!.]*.c"), ("class", "bench/engines/*/*.cpp"):
+        yield from (Engine(it.parent.name, kind, it.parent) for it in ROOT.glob(pattern))
+    for source in ROOT.glob("bench/engines/[!.]*.cpp"):
+        yield Engine(source.stem, "recipe" if source.stem in RECIPES else "peer")
 
 
 def engine_in(path: str) -> Engine:

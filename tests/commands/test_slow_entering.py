@@ -40,6 +40,14 @@ class Entering(CommandTest):
         self.assertEqual(sound, {"heap", "faulty:FAULT=NONE"})
         self.assertNotIn(str(ROOT), (self.scratch / "out" / "results.csv").read_text())
 
+    def test_a_wrong_queue_gets_no_counts_either(self):
+        line = "--counts --workloads=hold --sizes=10k --engines=heap --vary=faulty:FAULT=LARGE"
+        done = self.call("bench/run", *line.split(), "--queue", FAULTY, "--out=out")
+        found = {(row.status, row.cause[:27]) for row in read_rows(self.scratch / "out")}
+        self.assertEqual(found, {("ok", ""), ("wrong", "in hold with 10,000 timers,")})
+        self.assertEqual(done.returncode, 1)
+        self.assertNotIn("warning", done.stdout)
+
     def test_copies_in_c_and_c_plus_plus_run_from_anywhere_under_any_name(self):
         names = {"heap": '=<b>a, "b"; $(touch x) `touch x` it\'s', "std-multimap": "heap-copy"}
         shutil.copytree(ROOT / "timers" / "heap", self.scratch / names["heap"])
