@@ -55,15 +55,15 @@ public:
 
     // The client must be the faster side, so it does less than the server: each edge is one reply,
     // and it discards several with one call. Requests stay in flight from one round to the next.
-    void saturate(const std::atomic<Phase> &phase) {
+    void saturate(const std::atomic<Phase> &shared) {
         constexpr size_t MOST_UNREAD = 16;
         for (Connection &connection : connections)
             if (!std::exchange(connection.sentAt, wallNow())) send(connection, 0);
         for (bool last = false; !last;) {
-            last = phase == Phase::Stopped;
+            last = shared == Phase::Stopped;
             forEachReady([&](Connection &connection) {
                 Nanos now = wallNow(), sentAt = std::exchange(connection.sentAt, now);
-                if (phase != Phase::WarmingUp) latencies.push_back(now - sentAt);
+                if (shared != Phase::WarmingUp) latencies.push_back(now - sentAt);
                 if (++connection.unread == MOST_UNREAD) discardReplies(connection);
                 send(connection, now);
             });

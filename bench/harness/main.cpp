@@ -141,9 +141,9 @@ private:
 void addBasicOperations(std::deque<Group> &groups) {
     namespace fs = std::filesystem;
     std::vector<json> engines;
-    for (const fs::path file :
+    for (const fs::directory_entry &entry :
          fs::directory_iterator(fs::canonical("/proc/self/exe").replace_filename("engines")))
-        if (file.extension() == ".so")
+        if (const fs::path &file = entry.path(); file.extension() == ".so")
             engines.push_back({{"engine", file.stem()}, {"module", file}});
     std::sort(engines.begin(), engines.end());
     json group{{"distribution", "uniform"}, {"sockets", 200}, {"active", 20},

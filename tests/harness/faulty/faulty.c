@@ -1,4 +1,4 @@
-/* A heap with the fault that -DFAULT names. Its queueCheck gives none of them away but UNSOUND. */
+/* The queue `heap`, with the fault that -DFAULT names. Only UNSOUND shows in its queueCheck. */
 #include "../min_heap.h"
 #include "../queue.h"
 
@@ -13,67 +13,31 @@ typedef char ThisDoesNotCompile[FAULT == SYNTAX ? -1 : 1];
 #define MANY 4096 /* more than the model check uses */
 #define HOUR 3600000000000LL
 
-struct Queue {
-    Heap heap;
-    size_t calls;
-};
+static size_t calls;
 
-static void queueInit(Queue *queue, long long now) {
-    (void)now;
-    memset(queue, 0, sizeof *queue);
+static void insertWithKey(Heap *heap, Node *node, long long key) {
+    HeapEntry entry = {key, node};
+    heapSiftUp(heap, heap->count++, entry);
 }
 
-static void queueDestroy(Queue *queue) {
-    memoryRelease(queue->heap.memory);
-}
-
-HOT bool queueReserve(Queue *queue, size_t count) {
-    return heapReserve(&queue->heap, count);
-}
-
-HOT void queueTrim(Queue *queue, size_t count) {
-    heapTrim(&queue->heap, count);
-}
-
-HOT void queueInsert(Queue *queue, Node *node, long long now) {
-    HeapEntry entry = {node->deadline, node};
-    volatile bool stuck = FAULT == HANGS && queue->heap.count >= 100;
-    (void)now;
+static void faultyInsert(Heap *heap, Node *node) {
+    long long error = FAULT == EARLY ? -10000000 : 0;
+    volatile bool stuck = FAULT == HANGS && heap->count >= 100;
     while (stuck) continue;
-    if (FAULT == CRASHES && queue->heap.count >= 100) __builtin_trap();
-    if (FAULT == EARLY) entry.key -= 10000000;
-    if (FAULT == LARGE && queue->heap.count >= MANY && queue->calls++ % 4 == 0) entry.key += HOUR;
-    heapSiftUp(&queue->heap, queue->heap.count++, entry);
+    if (FAULT == CRASHES && heap->count >= 100) __builtin_trap();
+    if (FAULT == LARGE && heap->count >= MANY && calls++ % 4 == 0) error = HOUR;
+    insertWithKey(heap, node, node->deadline + error);
 }
 
-HOT void queueRemove(Queue *queue, Node *node) {
-    heapRemoveAt(&queue->heap, node->place.index);
+static void faultyDueAdd(Heap *heap, DueList *due, Node *node) {
+    if (FAULT == LOSES && calls++ % 8 == 7)
+        insertWithKey(heap, node, node->deadline + 1000 * HOUR);
+    else
+        dueAdd(due, node);
 }
 
-static long long queueNearest(Queue *queue) {
-    return heapLeastKey(&queue->heap);
-}
-
-static long long queueWakeTime(Queue *queue) {
-    return queueNearest(queue);
-}
-
-static void queueTakeDue(Queue *queue, long long now, DueList *due) {
-    while (queueNearest(queue) <= now) {
-        HeapEntry entry = queue->heap.entries[0];
-        heapRemoveAt(&queue->heap, 0);
-        entry.key += 1000 * HOUR;
-        if (FAULT == LOSES && queue->calls++ % 8 == 7)
-            heapSiftUp(&queue->heap, queue->heap.count++, entry);
-        else
-            dueAdd(due, entry.node);
-    }
-}
-
-RARE void queueVisit(Queue *queue, NodeVisitor *visit, void *context) {
-    for (size_t i = 0; i < queue->heap.count; i++) visit(queue->heap.entries[i].node, context);
-}
-
-RARE bool queueCheck(const Queue *queue, size_t count) {
-    return queue->heap.count == count && (FAULT != UNSOUND || count < MANY);
-}
+#define heapInsert faultyInsert
+#define dueAdd(due, node) faultyDueAdd(&queue->heap, due, node)
+#define heapCheck(heap) (FAULT != UNSOUND || (heap)->count < MANY)
+#include "../heap/heap.c"
+#undef dueAdd
