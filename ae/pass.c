@@ -75,7 +75,7 @@ HOT int passPoll(Loop *loop, long long wakeTime, ReadyEvent *ready, PassOutcome 
 }
 
 /* Returns the number of descriptors handled, or AE_ERR. */
-static int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
+HOT int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
     Timers *timers = &loop->timers;
     bool mayWait = !(flags & AE_DONT_WAIT), forTimers = mayWait && (flags & AE_TIME_EVENTS);
     bool hookedBefore = (flags & AE_CALL_BEFORE_SLEEP) && loop->beforeSleep;

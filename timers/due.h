@@ -118,17 +118,21 @@ HOT void dueInsert(DueList *due, Node *node) {
     ringInsertBefore(ringNext(before), node);
 }
 
+RARE Node *dueFirstOfRuns(DueList *due) {
+    while (due->runCount && ringIsEmpty(&due->runs[due->runCount - 1].ring)) due->runCount--;
+    Node *first = NULL;
+    for (const DueRun *run = due->runs; run < due->runs + due->runCount; run++)
+        if (!ringIsEmpty(&run->ring) && (!first || nodeRunsBefore(ringNext(&run->ring), first)))
+            first = ringNext(&run->ring);
+    return first;
+}
+
 /* NULL if the list is empty. */
 HOT Node *dueFirst(DueList *due) {
     ASSERT(!due->keyCount);
-    while (due->runCount && ringIsEmpty(&due->runs[due->runCount - 1].ring)) due->runCount--;
     if (!due->runCount) return NULL;
-    Node *first = ringNext(&due->runs[due->runCount - 1].ring);
-    for (unsigned i = due->runCount - 1; i-- > 0;) {
-        const Node *ring = &due->runs[i].ring;
-        if (!ringIsEmpty(ring) && nodeRunsBefore(ringNext(ring), first)) first = ringNext(ring);
-    }
-    return first;
+    if (due->runCount > 1 || ringIsEmpty(&due->runs[0].ring)) return dueFirstOfRuns(due);
+    return ringNext(&due->runs[0].ring);
 }
 
 HOT long long dueFirstDeadline(DueList *due) {

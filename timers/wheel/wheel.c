@@ -32,7 +32,7 @@ static void queueInit(Queue *queue, long long now) {
 }
 
 static void queueDestroy(Queue *queue) {
-    for (unsigned word = 0; word < LEVELS * TURN / 64; word++)
+    for (size_t word = 0; word < LEVELS * TURN / 64; word++)
         for (uint64_t bits = queue->inUse[word]; bits; bits &= bits - 1)
             memoryRelease(queue->buckets[word * 64 + lowestBit(bits)].lanes);
 }
@@ -89,7 +89,7 @@ RARE long long wheelNearestBefore(Queue *queue, long long limit) {
     return nearest;
 }
 
-static long long queueNearest(Queue *queue) {
+HOT long long queueNearest(Queue *queue) {
     long long first = dueFirstDeadline(&queue->front);
     return first <= queue->soonest ? first : wheelNearestBefore(queue, NEVER);
 }
@@ -156,7 +156,7 @@ RARE bool wheelWorkAhead(Queue *queue, long long until) {
 
 /* ---- A pass ---- */
 
-static long long queueWakeTime(Queue *queue) {
+HOT long long queueWakeTime(Queue *queue) {
     return earlierOf(earlierOf(dueFirstDeadline(&queue->front), queue->soonest),
                      cascadeTime(queue));
 }
@@ -170,7 +170,7 @@ RARE void wheelOpenUpTo(Queue *queue, long long now, DueList *due) {
     dueSort(&queue->front);
 }
 
-static void queueTakeDue(Queue *queue, long long now, DueList *due) {
+HOT void queueTakeDue(Queue *queue, long long now, DueList *due) {
     ASSERT(queue->cursor <= now && now < NEVER);
     if (dueFirstDeadline(&queue->front) <= now) dueMoveUpTo(due, &queue->front, now);
     if (queue->soonest <= now) wheelOpenUpTo(queue, now, due);
@@ -221,7 +221,7 @@ RARE bool queueCheck(const Queue *queue, size_t count) {
         if (earliest != queue->earliest[level]) return false;
         soonest = earlierOf(soonest, earliest);
     }
-    for (unsigned word = 0; word < LEVELS * TURN / 64; word++)
+    for (size_t word = 0; word < LEVELS * TURN / 64; word++)
         for (uint64_t bits = queue->inUse[word]; bits; bits &= bits - 1)
             if (!wheelCheckBucket(queue, word * 64 + lowestBit(bits), &count)) return false;
     for (unsigned i = 0; i < queue->front.runCount; i++)
