@@ -44,14 +44,17 @@ struct Case {
     std::function<void(const Figures &)> handIn;
 };
 
-// Ends the set-up of a workload that can measure the same state again and again. Returns the last
-// round's figures.
-template <class Measure>
-Figures eachRound(const Case &with, Measure &&measure) {
+// Ends the set-up of a workload that can measure the same state again and again. `finish` follows
+// the last round. The process is then ended, as freeing a million timers could take a second.
+template <class Measure, class Finish>
+[[noreturn]] void eachRound(const Case &with, Measure &&measure, Finish &&finish) {
     settingUp = 0;
     if (with.setsUpAhead) with.handIn({});
-    for (size_t round = 1; round < with.rounds; round++) with.handIn(measure());
-    return measure();
+    for (size_t round = 1;; round++) {
+        Figures figures = measure();
+        if (round == with.rounds) finish();
+        with.handIn(figures);
+    }
 }
 
 // A workload that calls eachRound may be set up once for all rounds, and for all engines at a time.

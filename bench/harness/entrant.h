@@ -33,6 +33,7 @@ public:
         };
         if (outcome.status == Status::Ok) noteOutcomeOf(takeTurn);
         if (outcome.cause == "busy" && !std::exchange(retried, true)) noteOutcomeOf(takeTurn);
+        if (with.rounds == 1 || !setsUpOnce()) child.reset();
         with.rounds -= with.rounds > 1;
         return with.repetition++;
     }

@@ -92,7 +92,7 @@ Figures timeOperation(const Case &with) {
     settingUp = 0;
     size_t fewest = operation->fewestCalls();
     if (!operation->isSlow() && !operation->timersPerCall) sampler.run(fewest);
-    Figures last = eachRound(with, [&] {
+    auto measure = [&] {
         if (with.setsUpAhead || with.rounds > 1) operation->warmCaches();
         double timeEach = sampler.run(SIZE_MAX, with.duration / 8 + MILLISECOND);
         auto fit = static_cast<size_t>(ratio(with.duration, timeEach));
@@ -104,7 +104,6 @@ Figures timeOperation(const Case &with) {
         size_t cycle = typical < MICROSECOND && !operation->isSlow() ? operation->cycle : 0;
         sampler.run(std::max(count, cycle), LATEST_DELAY, cycle / count);
         return sampler.figures();
-    });
-    operation->finish();
-    return last;
+    };
+    eachRound(with, measure, [&] { operation->finish(); });
 }

@@ -51,15 +51,14 @@ Figures capacity(const Case &with) {
             engine.apply(Action::Replace, {victims.below(with.timers), delays.next()});
         };
 
-    Figures last = eachRound(with, [&] {
+    auto busiestTry = [&] {
         Figures best = measure(server, with.duration);
         for (int tried = 1; tried < TRIES && best["busy[%]"] < BUSY_PERCENT; tried++)
             if (Figures next = measure(server, with.duration); next["busy[%]"] > best["busy[%]"])
                 best = next;
         return best;
-    });
-    audit(engine, with.timers);
-    return last;
+    };
+    eachRound(with, busiestTry, [&] { audit(engine, with.timers); });
 }
 
 const bool added = addWorkload("capacity", capacity, SetUp::Once);

@@ -178,9 +178,8 @@ private:
 Figures steady(const Case &with) {
     settingUp = 1;
     Server server(with);
-    Figures last = eachRound(with, [&] { return server.measure(with.duration); });
-    server.finish();
-    return last;
+    auto measure = [&] { return server.measure(with.duration); };
+    eachRound(with, measure, [&] { server.finish(); });
 }
 
 const bool added = addWorkload("steady", steady, SetUp::OnceIfLarge);
