@@ -163,7 +163,7 @@ WORKLOADS["hold"] = Workload(
     load=LOAD,
     for_structures=True,
     calls="owned",
-    needs="virtual clock",
+    needs="call for the exact nearest deadline",
     per="hold",
 )
 WORKLOADS["steady"] = Workload(
