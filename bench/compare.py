@@ -6,11 +6,11 @@ from typing import Iterator, Sequence
 
 from tabulate import tabulate
 
-from driver import text
+from driver import text, words
 from driver.command import Parser, Problem, run_command, say
 from driver.metrics import COUNT_METRICS
-from driver.ranking import FEWEST_REPETITIONS, Verdict, group_by, judge_across_runs
-from driver.results import Row, read_json, read_rows
+from driver.ranking import FEWEST_REPETITIONS, Verdict, judge_across_runs
+from driver.results import Row, group_by, read_json, read_rows
 
 Pair = tuple[Row, Row]  # from A and from B
 HEADER = ["workload", "engine", "metric", "conditions", "timers", "A", "B", "change"]
@@ -27,7 +27,7 @@ def pairs_of(a: Sequence[Row], b: Sequence[Row]) -> Iterator[Pair]:
 
 def change(old: Row, new: Row) -> str:
     if old.ok != new.ok or old.broken != new.broken:
-        return f"now {text.figure(new)}" if not new.ok else f"no longer {text.figure(old)}"
+        return f"now {words.median(new)}" if not new.ok else f"no longer {words.median(old)}"
     verdict, ratio, *_ = judge_across_runs(new, old)
     if verdict == Verdict.AHEAD:
         return f"{text.ratio(ratio)} better" if ratio else "better"
@@ -41,8 +41,8 @@ def print_changes(pairs: Sequence[Pair]) -> None:
     for old, new in pairs:
         if verdict := change(old, new):
             engine = " to ".join(dict.fromkeys([old.name, new.name]))
-            case = [f"{old.metric} ({old.unit})", "; ".join(text.conditions(old.setting))]
-            figures = [f"{old.timers:,}", text.figure(old), text.figure(new)]
+            case = [f"{old.metric} ({old.unit})", "; ".join(words.conditions(old.setting))]
+            figures = [f"{old.timers:,}", words.median(old), words.median(new)]
             lines.append([old.workload, engine, *case, *figures, verdict])
     if lines:
         align = ["left"] * 4 + ["right"] * 3 + ["left"]
@@ -73,11 +73,8 @@ def main() -> int:
     print_changes(pairs)
     if len(a) + len(b) > 2 * len(pairs):
         say(f"{len(a) - len(pairs)} figures are only in A, and {len(b) - len(pairs)} only in B.")
-    if a[0].format != b[0].format:
-        say(
-            f"The runs differ in method: A has format {a[0].format}, and B format {b[0].format}. "
-            "So a change may come from the benchmark, and not from the engine."
-        )
+    if warning := words.unlike({"A": a[0].format, "B": b[0].format}):
+        say(warning)
     return 0
 
 

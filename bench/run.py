@@ -13,7 +13,7 @@ from driver.catalogue import WORKLOADS
 from driver.command import INTERRUPTED, Problem, run_command, say
 from driver.folder import results_folder
 from driver.machine import describe_machine, describe_tree, raise_descriptor_limit
-from driver.measure import Run
+from driver.measure import Runner
 from driver.options import parse_options, record
 from driver.plan import Group, plan
 from driver.results import FORMAT_VERSION, write_json
@@ -27,7 +27,7 @@ def interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def measure_all(run: Run, groups: Sequence[Group]) -> Optional[BaseException]:
+def measure_all(run: Runner, groups: Sequence[Group]) -> Optional[BaseException]:
     """Returns what stopped it early, once there is something to keep."""
     start = time.monotonic()
     try:
@@ -59,7 +59,7 @@ def draw(folder: Path) -> "subprocess.CompletedProcess[str]":
     )
 
 
-def print_summary(run: Run, groups: Sequence[Group], drawn: str) -> str:
+def print_summary(run: Runner, groups: Sequence[Group], drawn: str) -> str:
     """`drawn` opens with the answer, if the first workload ran. Returns the rest of `drawn`."""
     if any(row.workload == next(iter(WORKLOADS)) for row in run.rows):
         answer, _, drawn = drawn.strip().partition("\n\n")
@@ -84,14 +84,14 @@ def main() -> int:
 
     tree = describe_tree()  # before the results can count as a change
     with results_folder(options.out, "trace" if trace else options.preset) as folder:
-        say(f"To measure: {text.listed([*{group.setting.workload: 0 for group in groups}])}.")
+        say(f"To measure: {text.listed(group.setting.workload for group in groups)}.")
         for note in notes:
             say(f"Note on {note}.")
         with_counts = any(group.counts for group in groups)
         build_harness(with_counts)
         engines = {entry.engine: 0 for group in groups for entry in group.entries}
         tree["sources"] = {it.name: it.source_hash() for it in engines if it.folder}
-        run = Run(folder, options.seed, trace)
+        run = Runner(folder, options.seed, trace)
         run.prepare(groups)
         machine = {"format": FORMAT_VERSION} | describe_machine() | tree
         machine |= {"preset": options.preset, "seed": options.seed, "options": record(options)}

@@ -3,12 +3,11 @@
 import statistics
 from typing import Iterator, NamedTuple, Sequence
 
-import words
-from driver import text
+from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.engines import CLASSES, DEFAULT_QUEUE, OUR_QUEUES, in_engine_order
-from driver.ranking import AHEAD_RATIO, advantage, group_by, ranked
-from driver.results import Setting
+from driver.ranking import AHEAD_RATIO, advantage, ranked
+from driver.results import Setting, group_by
 from figure import Figure
 from losses import beats
 from runs import Run
@@ -96,7 +95,7 @@ def compared(run: Run, engine: str, queue: str, evidence: Evidence) -> Iterator[
         if ratios := slowness(run, engine, queue, settings):
             ratio, how = statistics.geometric_mean(ratios), "about as fast"
             if (gap := max(ratio, 1 / ratio)) > AHEAD_RATIO:
-                how, differs = f"{words.times(gap)} as {'slow' if ratio > 1 else 'fast'}", True
+                how, differs = f"{text.times(gap)} as {'slow' if ratio > 1 else 'fast'}", True
             place = "on your mix" if settings[0].mix else WHOLE_PROGRAMS.get(name, f"on {name}")
             parts.append(f"{how} {place}")
         for rows in map(run.engines, settings):
@@ -141,7 +140,7 @@ def advise(run: Run, figures: Sequence[Figure]) -> Advice:
     if len(order) == 1:
         verdict, reasons = f"Of the queues, only {queue} was measured.", []
     elif last.workload not in WHOLE_PROGRAMS:
-        verdict = f"On {text.listed([*evidence])}, {queue} comes first."
+        verdict = f"On {text.listed(evidence)}, {queue} comes first."
         reasons.append("That is only part of a program's work: run steady to choose a queue.")
 
     # The next queue, the default, and every structure that the user added.

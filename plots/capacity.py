@@ -4,13 +4,12 @@ import math
 import statistics
 from typing import Iterator, NamedTuple, Optional
 
-import words
-from driver import text
+from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.ranking import Verdict, judge
 from driver.results import Row, Setting
-from figure import Figure, Mark, Panel
-from runs import SATURATED, Run, Sweep, over_sizes
+from figure import Figure, Mark
+from runs import SATURATED, Run, sweeps_of
 
 WORKLOAD, BASELINE = "capacity", "list"
 GAIN_AT = 100_000  # timers
@@ -45,18 +44,16 @@ class Point(NamedTuple):
     def gain(self) -> float:
         return self.best.median / self.baseline.median
 
-
-class Answer(NamedTuple):
-    """For one distribution and load."""
-
-    case: str  # in words
-    last: Setting  # the largest at which the list met another queue
-    tenth: Optional[Point]
-    half: Optional[Point]
-    gain: Optional[Point]
+    def gain_in_words(self) -> str:
+        baseline, best = (f"{float(f'{row.median:.3g}'):,.0f}" for row in self)
+        queue = "queue" if self.gain > 1 else "other queue"
+        return (
+            f"At {words.size(self.best.setting)} the best {queue}, {self.best.engine}, serves "
+            f"{text.times(self.gain)} as many requests ({best} a second against {baseline})."
+        )
 
 
-def nearest_to_gain(timers: int) -> float:
+def distance_from_gain(timers: int) -> float:
     return abs(math.log(max(timers, 1) / GAIN_AT))
 
 
@@ -68,14 +65,15 @@ def doubts(run: Run) -> Iterator[str]:
         )
 
 
-def points_of(run: Run, sweep: Sweep) -> list[Point]:
+def points_of(run: Run, sweep: list[Setting]) -> list[Point]:
     """The best of many noisy figures is too high, and would show a loss where there is none.
 
     So the queue that is best at GAIN_AT counts as the best wherever no other clearly beats it.
     """
     points, leader = [], ""
-    for setting in sorted(sweep, key=lambda it: nearest_to_gain(it.timers)):
-        queues = run.queues(setting)
+    for setting in sorted(sweep, key=lambda it: distance_from_gain(it.timers)):
+        rows = run.engines(setting).values()
+        queues = {row.engine: row for row in rows if row.ours and (row.ok or row.too_slow)}
         baseline = queues.pop(BASELINE, None)
         best = next(iter(queues.values()), None)
         if baseline and best and best.ok and best.median > 0:
@@ -97,52 +95,60 @@ def first_to_lose(points: list[Point], share: float) -> Optional[Point]:
     return found
 
 
-def answers(run: Run) -> Iterator[Answer]:
+class Answer:
+    """For one distribution and load."""
+
+    def __init__(self, points: list[Point], usual: Setting) -> None:
+        self.last = points[-1].best.setting  # the largest at which the list met another queue
+        self.tenth, self.half = first_to_lose(points, TENTH), first_to_lose(points, HALF)
+        served = (it for it in points if it.baseline.ok and it.baseline.median > 0)
+        self.gain = min(served, key=lambda it: distance_from_gain(it.best.timers), default=None)
+        case = CASES.get(self.last.distribution, self.last.distribution)
+        self.case = ", with ".join([case, *words.unusual(self.last, usual)])
+
+    def verdict(self) -> str:
+        """What the list does, as the rest of a sentence."""
+        last = words.size(self.last)
+        if not self.tenth:
+            return f"shows no lasting loss of a tenth of its throughput up to {last}"
+        start = words.size(self.tenth.best.setting)
+        if self.half is self.tenth:
+            return f"loses half of its throughput or more from {start}"
+        end = (
+            f"and half from {self.half.best.timers:,}"
+            if self.half
+            else f"but not half up to {last}"
+        )
+        return f"loses a tenth of its throughput from {start}, {end}"
+
+    def marks(self, top: float) -> Iterator[Mark]:
+        """On a panel of this height. Under the list's curve there is room for words."""
+        for point in dict.fromkeys([self.tenth, self.half]):
+            if point and point.baseline.ok and point is not self.gain:
+                x, y = point.best.timers, point.baseline.median
+                said = f"{point.loss:.0%} fewer\nat {words.size(point.best.setting)}"
+                yield Mark(said, (x / 2, max(y - 0.15 * top, 0.17 * top)), (x, y))
+        if (point := self.gain) and self.tenth and point.loss >= TENTH:
+            x = point.best.timers
+            said = text.times(point.gain).replace(" times", f"×\nat {text.count(x)}")
+            yield Mark(said, (x, point.baseline.median), (x, point.best.median), spans_gap=True)
+
+
+def answers(run: Run) -> list[Answer]:
     """The usual distribution and load come first. A smoke run is too brief for any."""
-    workload = WORKLOADS[WORKLOAD]
-    settings = [it for it in run.at if (it.workload, it.metric) == (WORKLOAD, workload.metric)]
-    settings.sort(key=lambda it: it.distribution != workload.distribution)
-    settings.sort(key=lambda it: (it.sockets != workload.load[0], it.sockets))
-    for sweep in [] if run.is_smoke else over_sizes(settings):
-        if points := points_of(run, sweep):
-            served = (it for it in points if it.baseline.ok and it.baseline.median > 0)
-            gain = min(served, key=lambda it: nearest_to_gain(it.best.timers), default=None)
-            tenth, half = (first_to_lose(points, share) for share in (TENTH, HALF))
-            last = points[-1].best.setting
-            case = CASES.get(last.distribution, last.distribution)
-            case = ", with ".join([case, *words.unusual(last, settings[0])])
-            yield Answer(case, last, tenth, half, gain)
-
-
-def verdict(answer: Answer) -> str:
-    """What the list does, as the rest of a sentence."""
-    last = words.size(answer.last)
-    if not answer.tenth:
-        return f"shows no lasting loss of a tenth of its throughput up to {last}"
-    start = words.size(answer.tenth.best.setting)
-    if answer.half is answer.tenth:
-        return f"loses half of its throughput or more from {start}"
-    half = f"and half from {answer.half.best.timers:,}" if answer.half else ""
-    return f"loses a tenth of its throughput from {start}, {half or f'but not half up to {last}'}"
-
-
-def gain(point: Point) -> str:
-    best, baseline = point.best, point.baseline
-    rates = (f"{float(f'{row.median:.3g}'):,.0f}" for row in (best, baseline))
-    return (
-        f"At {words.size(best.setting)} the best {'queue' if point.gain > 1 else 'other queue'}, "
-        f"{best.engine}, serves {words.times(point.gain)} as many requests "
-        f"({' a second against '.join(rates)})."
-    )
+    main = WORKLOAD, WORKLOADS[WORKLOAD].metric
+    sweeps = sweeps_of(row for row in run.rows if (row.workload, row.metric) == main)
+    found = [] if run.is_smoke else [points_of(run, sweep) for sweep in sweeps]
+    return [Answer(points, sweeps[0][0]) for points in found if points]
 
 
 def in_words(run: Run) -> list[str]:
-    """A paragraph for each distribution, or one that says why there is no answer."""
+    """A paragraph for each answer, or one that says why there is none."""
     said: list[str] = []
     for answer in answers(run):
         start = "If {}, the list" if said else "In an echo server where {}, Redis's list"
-        end = f" {gain(answer.gain)}" if answer.gain else ""
-        said.append(f"{start.format(answer.case)} {verdict(answer)}.{end}")
+        end = f" {answer.gain.gain_in_words()}" if answer.gain else ""
+        said.append(f"{start.format(answer.case)} {answer.verdict()}.{end}")
     if said or not any(row.workload == WORKLOAD for row in run.rows):
         return said
     cause = "that takes list and another queue, each in a busy server"
@@ -150,24 +156,11 @@ def in_words(run: Run) -> list[str]:
     return [f"This run does not say from how many timers Redis's list is a problem: {cause}."]
 
 
-def marks(answer: Answer, panel: Panel) -> Iterator[Mark]:
-    """The answer, drawn on its panel. Under the list's curve there is room for words."""
-    for point in dict.fromkeys([answer.tenth, answer.half]):
-        if point and point.baseline.ok and point is not answer.gain:
-            x, y = point.best.timers, point.baseline.median
-            said = f"{point.loss:.0%} fewer\nat {words.size(point.best.setting)}"
-            yield Mark(said, (x / 2, max(y - 0.15 * panel.y.high, 0.17 * panel.y.high)), (x, y))
-    if (point := answer.gain) and answer.tenth and point.loss >= TENTH:
-        x = point.best.timers
-        said = words.times(point.gain).replace(" times", f"×\nat {text.count(x)}")
-        yield Mark(said, (x, point.baseline.median), (x, point.best.median), spans_gap=True)
-
-
 def annotate(figure: Figure, run: Run) -> None:
     """Draws each answer on its panel, and makes the first one the title."""
-    for answer in reversed([*answers(run)]):
+    for answer in reversed(answers(run)):
         for panel in figure.panels:
             if not panel.values and answer.last in (row.setting for row in panel.rows):
-                panel.marks = list(marks(answer, panel))
-                figure.title = f"Redis's timer list {verdict(answer)}, if {answer.case}"
+                panel.marks = list(answer.marks(panel.y.high))
+                figure.title = f"Redis's timer list {answer.verdict()}, if {answer.case}"
     figure.note = " ".join([f"{WORKLOADS[WORKLOAD].title}. {LINES}", figure.note, *doubts(run)])

@@ -3,8 +3,6 @@
 The parts are stacked here. Within a part, gnuplot lays out the tics, margins and key entries.
 """
 
-import csv
-import io
 import math
 import re
 import subprocess
@@ -15,9 +13,9 @@ from typing import NamedTuple, Optional, Sequence
 import jinja2
 
 from driver.command import Problem
-from driver.results import as_text, replace_file
+from driver.results import replace_file, write_csv
+from driver.text import printable
 from figure import Figure, Panel
-from words import printable
 
 FORMATS = ("svg", "png", "pdf")
 PIXELS_PER_INCH = 120  # of a PDF, which makes its text 8 points high
@@ -34,8 +32,8 @@ class Style(NamedTuple):
     keys_repeat: bool = False  # over each row of panels, for a screen that shows one row at a time
 
 
-class Part(NamedTuple):
-    """Its box is in pixels from the top left corner."""
+class Box(NamedTuple):
+    """A part of a figure, in pixels from the top left corner."""
 
     kind: str  # title, key, panel or note
     left: float
@@ -62,7 +60,7 @@ def wrapped(words: str, width: float) -> list[str]:
 class Layout:
     def __init__(self, figure: Figure, style: Style) -> None:
         self.figure, self.style, self.height = figure, style, 4
-        self.parts: list[Part] = []
+        self.parts: list[Box] = []
         panels = figure.panels
         self.width = style.width or (TWO_COLUMNS if len(panels) > 1 else ONE_COLUMN)
         # Four panels make two rows of two, and not three and one.
@@ -79,7 +77,7 @@ class Layout:
     def add_text(self, kind: str, words: str, room: float) -> None:
         if not self.style.bare:
             lines = wrapped(words, room)
-            self.parts.append(Part(kind, 8, self.height, self.width, LINE * len(lines), lines))
+            self.parts.append(Box(kind, 8, self.height, self.width, LINE * len(lines), lines))
             self.height += LINE * len(lines) + 8
 
     def add_key(self) -> None:
@@ -90,7 +88,7 @@ class Layout:
         self.height += 6
         for column, first in enumerate(range(0, len(names), rows)):
             own = names[first : first + rows]
-            self.parts.append(Part("key", column * step, self.height, step, LINE * rows, own))
+            self.parts.append(Box("key", column * step, self.height, step, LINE * rows, own))
         self.height += LINE * rows
 
     def add_row(self, panels: Sequence[Panel], width: float) -> None:
@@ -101,7 +99,7 @@ class Layout:
         for column, (panel, title) in enumerate(zip(panels, titles)):
             lines = [" "] * (most - len(title)) + title
             self.parts.append(
-                Part("panel", column * width, self.height, width, height, lines, panel)
+                Box("panel", column * width, self.height, width, height, lines, panel)
             )
         self.height += height
 
@@ -145,22 +143,10 @@ def draw(layout: Layout, kind: str) -> bytes:
     return done.stdout
 
 
-def data_of(figure: Figure) -> str:
-    def cell(value: object) -> object:
-        if isinstance(value, str):
-            return as_text(value)
-        return "" if isinstance(value, float) and math.isnan(value) else value
-
-    written = io.StringIO()
-    writer = csv.writer(written, lineterminator="\n")
-    writer.writerows([figure.data[0], *(map(cell, record.values()) for record in figure.data)])
-    return written.getvalue()
-
-
 def write_figure(layout: Layout, folder: Path, formats: Sequence[str], sources: bool) -> None:
     name = layout.figure.name
     for kind in formats:
         replace_file(folder / f"{name}.{kind}", draw(layout, kind))
     if sources:
-        replace_file(folder / f"{name}.csv", data_of(layout.figure))
+        write_csv(folder / f"{name}.csv", [*layout.figure.data[0]], layout.figure.data)
         replace_file(folder / f"{name}.gp", script(layout, formats[0]))

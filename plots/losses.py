@@ -4,12 +4,12 @@ import itertools
 import math
 from typing import Iterator, NamedTuple, Sequence
 
-import words
-from driver import text
+from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.engines import in_engine_order
-from driver.ranking import Verdict, advantage, group_by, judge, ranked
-from driver.results import Row, Setting
+from driver.metrics import metric
+from driver.ranking import Verdict, advantage, judge, ranked
+from driver.results import Row, Setting, group_by
 from figure import Figure
 from runs import Run
 
@@ -52,18 +52,18 @@ def in_words(line: Sequence[Row], found: Sequence[Defeat]) -> str:
         winners.setdefault(ranges(line, lost), []).append(engine)
     who = "; ".join(f"{text.listed(engines)} at {sizes}" for sizes, engines in winners.items())
     winner, loser = max(found, key=lambda it: (advantage(*it) or 1) if it[1].ok else math.inf)
-    unit = "" if winner.unit in words.SECONDS else words.unit_name(winner.unit)
-    gap = f"{winner.engine} {words.figure(winner)} {unit}".strip()
+    unit = "" if winner.unit in text.TIME_UNITS else text.unit_name(winner.unit)
+    gap = f"{winner.engine} {words.readable(winner)} {unit}".strip()
     widest = f"biggest gap at {text.count(loser.timers)}: " if len(found) > 1 else ""
-    noun = words.counted(loser.workload)
-    return f"{who} {noun} ({widest}{gap}, against {words.figure(loser)})."
+    noun = WORKLOADS[loser.workload].sized_by
+    return f"{who} {noun}s ({widest}{gap}, against {words.readable(loser)})."
 
 
 def place(setting: Setting, usual: Setting) -> str:
     """The workload, and what tells this line from the workload's first."""
     is_a_case = WORKLOADS[setting.workload].cases or setting.distribution != usual.distribution
     details = [setting.distribution] if is_a_case else []
-    details += [words.label(setting.metric)] if setting.metric != usual.metric else []
+    details += [metric(setting.metric).label] if setting.metric != usual.metric else []
     return ", ".join([setting.workload, *details, *words.unusual(setting, usual)])
 
 

@@ -2,33 +2,27 @@
 
 import argparse
 import os
-import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Sequence
 
-import words
 from drawing import FORMATS, PIXELS_PER_INCH, Layout, Style, write_figure
+from driver import words
 from driver.command import Parser, Problem, run_command, say
+from driver.quantities import amount, items, names, refuse
 from figure import Figure
 from gallery import Gallery
 from report import Report
 from runs import read_runs
 from tables import TABLE_FORMATS, write_tables
 
-PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72.27, "px": PIXELS_PER_INCH}  # TeX's point
-
-
-def names(listed: str) -> list[str]:
-    return list(dict.fromkeys(name.strip() for name in listed.lower().split(",")))
+UNITS = {"in": 25.4, "cm": 10, "mm": 1, "pt": 25.4 / 72.27, "px": 25.4 / PIXELS_PER_INCH}  # in mm
 
 
 def pixels(length: str) -> int:
-    match = re.fullmatch(rf"([0-9]+(?:\.[0-9]+)?) *({'|'.join(PER_INCH)})", length.strip().lower())
-    if not (match and 2.5 <= (inches := float(match[1]) / PER_INCH[match[2]]) <= 20):
-        wanted = f"a length from 2.5in to 20in, with its unit ({', '.join(PER_INCH)})"
-        raise argparse.ArgumentTypeError(f"{length!r} is not {wanted}")
+    if not 2.5 <= (inches := round(float(amount(length, UNITS)) / 25.4, 6)) <= 20:
+        raise refuse(length, f"a length from 2.5in to 20in, with its unit ({', '.join(UNITS)})")
     return round(inches * PIXELS_PER_INCH)
 
 
@@ -38,19 +32,16 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("folders", metavar="DIR", type=Path, nargs="+", help="a results folder")
     add("--all", action="store_true", help="also draw each operation alone, and every metric")
-    add("--engines", metavar="A,B", type=names, default=[], help="draw only these")
-    add("--workloads", metavar="A,B", type=names, default=[], help="draw only these")
-    add("--format", metavar="A,B", type=names, default="svg,png", help="svg,png (default), pdf")
-    add("--tables", metavar="A,B", type=names, default=[], help="also write each table: tex, md")
+    many = partial(add, metavar="A,B", default=[])
+    many("--engines", type=items, help="draw only these")
+    many("--workloads", type=items, help="draw only these")
+    many("--format", type=names(FORMATS), default="svg,png", help="svg,png (default), pdf")
+    many("--tables", type=names(TABLE_FORMATS), help="also write each table: tex, md")
     add("--width", type=pixels, default=0, help="of each figure, such as 3.3in or 85mm")
     add("--bare", action="store_true", help="leave the title and the caption out of the figures")
     add("--grey", "--gray", action="store_true", help="use no colour")
     add("--out", metavar="DIR", type=Path, help="write here, with each figure's data and script")
     options = parser.parse_intermixed_args()
-    for option, known in (("format", FORMATS), ("tables", TABLE_FORMATS)):
-        for name in getattr(options, option):
-            if name not in known:
-                raise Problem(f"--{option}: {name!r} is not one of {', '.join(known)}")
     if options.tables and len(options.folders) > 1:
         raise Problem("--tables takes one folder. bench/compare sets two side by side")
     return options
@@ -71,7 +62,8 @@ def main() -> int:
     if len(runs) > 1:
         folder = options.out or run.folder / "overlay"
         write_figures(Gallery(runs, everything=options.all).figures(), folder, options)
-        say(f"{words.unlike({it.label: it.rows for it in runs})}\nPlots:   {folder}".lstrip())
+        warning = words.unlike({f"“{it.label}”": it.rows[0].format for it in runs if it.rows})
+        say(f"{warning}\nPlots:   {folder}".lstrip())
         return 0
 
     report = Report(run, options.all)

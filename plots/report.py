@@ -8,9 +8,8 @@ from typing import Iterator, Sequence
 import advice
 import capacity
 import tables
-import words
 from drawing import TEMPLATES, TWO_COLUMNS, Layout, Style, draw
-from driver import catalogue, metrics, ranking, text
+from driver import catalogue, metrics, ranking, text, words
 from driver.results import FORMAT_VERSION, Setting, replace_file
 from figure import Figure
 from gallery import Gallery
@@ -63,7 +62,7 @@ class Report:
         if more := sum(not it.figure.leads for it in self.losses):
             lines.append(f"The report lists {text.several(more, 'more case')}, in further plots.")
         paragraphs = filter(None, [self.answer, [*filter(None, lines)]])
-        return "\n\n".join("\n".join(map(words.printable, it)) for it in paragraphs)
+        return "\n\n".join("\n".join(map(text.printable, it)) for it in paragraphs)
 
     def write(self, path: Path, filters: Sequence[str]) -> None:
         by_workload = tables.tables_of(self.run)

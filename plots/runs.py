@@ -1,22 +1,24 @@
 """The results folders that are to be drawn, and the sweeps in them."""
 
+import itertools
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Iterable, Sequence
 
+from driver import text
+from driver.catalogue import WORKLOADS
 from driver.command import Problem
 from driver.engines import in_engine_order
-from driver.ranking import group_by, ranked
-from driver.results import Row, Setting, read_json, read_rows
+from driver.ranking import ranked
+from driver.results import Row, Setting, group_by, read_json, read_rows
+from driver.workload import DEFAULT_RESOLUTION_NS
 from looks import DASHES
-from words import shortened
 
 SATURATED = 90  # percent of the time; a server that was less busy was waiting for its client
 TRACE_COUNTS = ("rows", "span_ns", "created", "moved", "cancelled", "ignored", "fired", "peak")
 TRACE_LISTS = ("peak_by_period", "arms_by_digits")
-
-Sweep = list[Setting]  # they differ in one thing only
 
 
 @dataclass
@@ -71,36 +73,61 @@ class Run:
     def ranks(self, row: Row) -> bool:
         return row is self.engines(row.setting).get(row.engine)
 
-    def queues(self, setting: Setting) -> dict[str, Row]:
-        """Best first, without those that the machine kept from finishing."""
-        rows = self.engines(setting).values()
-        return {row.engine: row for row in rows if row.ours and (row.ok or row.too_slow)}
+
+def sweeps_of(rows: Iterable[Row]) -> list[list[Setting]]:
+    """Settings that differ only in size. First comes the usual case, or else the most sizes."""
+
+    def oddness(sweep: list[Setting]) -> tuple[int, ...]:
+        first, workload = sweep[0], WORKLOADS[sweep[0].workload]
+        return (
+            first.metric != workload.metric,
+            first.distribution != workload.distribution,
+            first.resolution_ns != DEFAULT_RESOLUTION_NS,
+            (first.sockets, first.active) != workload.load,
+            -len(sweep),
+            first.sockets,
+        )
+
+    sweeps = group_by(dict.fromkeys(row.setting for row in rows), Setting.without_size).values()
+    return sorted((sorted(sweep, key=lambda at: at.timers) for sweep in sweeps), key=oddness)
 
 
-def over_sizes(settings: Iterable[Setting]) -> list[Sweep]:
-    found: dict[Setting, Sweep] = {}
-    for setting in settings:
-        found.setdefault(setting.without_size(), []).append(setting)
-    return [sorted(sweep, key=lambda setting: setting.timers) for sweep in found.values()]
+def stem(setting: Setting, usual: Setting) -> str:
+    """For a file's name: the workload, and what tells one sweep from its usual one."""
+    family = usual.metric.partition("_")[0]
+    words = {
+        "metric": setting.metric.removeprefix(f"{family}_"),
+        "distribution": setting.distribution,
+        "sockets": f"{setting.sockets} sockets" if setting.sockets else "",
+        "active": f"{setting.active} active" if setting.active else "",
+        "transport": setting.transport if usual.transport else "",
+        "resolution_ns": f"resolution {setting.resolution_ns}",
+    }
+    this, other = setting.without_size(), usual.without_size()
+    differing = (it for name, it in words.items() if getattr(this, name) != getattr(other, name))
+    return " ".join([setting.workload, *differing])
 
 
-def over_resolutions(settings: Iterable[Setting]) -> Sweep:
-    """The most settings that differ in their resolution alone. Empty if no two do."""
-    found: dict[Setting, Sweep] = {}
-    for setting in sorted(settings):
-        found.setdefault(setting._replace(resolution_ns=0), []).append(setting)
-    return max((sweep for sweep in found.values() if len(sweep) > 1), key=len, default=[])
+def file_name(words: str, taken: set[str]) -> str:
+    """One that is not yet taken, and then is."""
+    name = first = re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:100] or "unnamed"
+    numbers = itertools.count(2)
+    while name in taken:
+        name = f"{first}-{next(numbers)}"
+    taken.add(name)
+    return name
 
 
 def labels_of(folders: Sequence[Path]) -> list[str]:
     """The folders' names, with numbers if those do not differ."""
-    labels = [shortened(folder.resolve().name) for folder in folders]
+    labels = [text.shortened(folder.resolve().name) for folder in folders]
     numbered = [f"{number}: {label}" for number, label in enumerate(labels, 1)]
     return labels if len(set(labels)) == len(labels) else numbered
 
 
 def chosen(option: str, asked: Sequence[str], present: Sequence[str]) -> list[str]:
-    """All that are present, if none was asked for. Those asked for are in lower case."""
+    """All that are present, if none was asked for. Letter case does not matter."""
+    asked = [name.lower() for name in asked]
     for name in asked:
         if name not in map(str.lower, present):
             raise Problem(f"{option}: the results have no {name!r}, only {', '.join(present)}")

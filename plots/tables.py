@@ -6,13 +6,13 @@ from typing import Iterator, NamedTuple, Optional, Sequence
 
 from tabulate import tabulate
 
-import words
-from driver import text
+from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.engines import in_engine_order
-from driver.ranking import group_by, headline
-from driver.results import Row, Setting, replace_file
-from runs import Run, over_sizes
+from driver.metrics import metric
+from driver.results import Row, Setting, group_by, replace_file
+from driver.text import TIME_UNITS
+from runs import Run, file_name, stem, sweeps_of
 
 TABLE_FORMATS = ("tex", "md")
 NOT_MEASURED = "–"
@@ -42,10 +42,10 @@ def table_of(name: str, title: str, columns: dict[Setting, str], rows: list[Row]
     for label, own in group_by(rows, lambda row: row.engine if one_build else row.name).items():
         at = {row.setting: row for row in own}
         lines[label] = [at.get(setting) for setting in columns]
-    notes = [words.conditions(rows)]
+    notes = [words.caption(rows)]
     for row in (row for row in rows if not row.ok and row.status != "skipped"):
         place = "" if row.broken else f" at {text.count(row.timers)}"
-        notes.append(f"{row.engine}, {words.figure(row)}{place}: {row.why}.")
+        notes.append(f"{row.engine}, {words.median(row)}{place}: {row.why}.")
     if any(None in cells for cells in lines.values()):
         notes.append(f"“{NOT_MEASURED}” was not measured.")
     return Table(name, title, " ".join(dict.fromkeys(notes)), columns, lines)
@@ -53,22 +53,21 @@ def table_of(name: str, title: str, columns: dict[Setting, str], rows: list[Row]
 
 def of_workload(rows: list[Row], taken: set[str]) -> Iterator[Table]:
     """Sizes are the columns; or, for a case that has one size, its metrics are."""
-    at = group_by(rows, lambda row: row.setting)
-    usual = (headline(rows, rows[0].workload) or rows)[0].setting.without_size()
-    settings = sorted(at, key=lambda it: (it.metric != usual.metric, it.without_size() != usual))
+    at, sweeps = group_by(rows, lambda row: row.setting), sweeps_of(rows)
+    usual = sweeps[0][0]
 
     def table(case: Setting, title: str, columns: dict[Setting, str]) -> Table:
-        name = words.file_name(words.stem(case, usual), taken)
+        name = file_name(stem(case, usual), taken)
         return table_of(name, title, columns, [row for it in columns for row in at[it]])
 
     alone: dict[Setting, dict[Setting, str]] = {}
-    for first, *others in over_sizes(settings):
+    for first, *others in sweeps:
         if others:
-            title = f"{words.title(first)}, by number of {words.counted(first.workload)}"
+            title = f"{words.title(first)}, by number of {WORKLOADS[first.workload].sized_by}s"
             yield table(first, title, {it: text.count(it.timers) for it in (first, *others)})
         else:
             case = first._replace(metric=usual.metric)
-            alone.setdefault(case, {})[first] = words.label(first.metric)
+            alone.setdefault(case, {})[first] = metric(first.metric).label
     for case, columns in alone.items():
         yield table(case, f"{case.workload}: {words.size(case)}", columns)
 
@@ -76,8 +75,7 @@ def of_workload(rows: list[Row], taken: set[str]) -> Iterator[Table]:
 def tables_of(run: Run) -> dict[str, list[Table]]:
     """By workload, those that this version does not know included."""
     rows, taken = group_by(run.rows, lambda row: row.workload), set[str]()
-    names = (name for name in dict.fromkeys([*WORKLOADS, *rows]) if name in rows)
-    return {name: list(of_workload(rows[name], taken)) for name in names}
+    return {name: list(of_workload(rows[name], taken)) for name in WORKLOADS.in_order(rows)}
 
 
 def units(table: Table) -> list[str]:
@@ -88,21 +86,21 @@ def units(table: Table) -> list[str]:
 def as_text(table: Table, kind: str) -> str:
     """All its times are in one unit, so that a column can be read at a glance."""
     rows = [row for cells in table.lines.values() for row in cells if row and row.ok]
-    seconds = [abs(it.median) * words.SECONDS[it.unit] for it in rows if it.unit in words.SECONDS]
-    per_second, time_unit = words.unit_for(min(filter(None, seconds), default=0), "s")
+    times = [abs(row.median) * TIME_UNITS.get(row.unit, 0) for row in rows]
+    time_unit = text.time_unit_for(min(filter(None, times), default=0))
 
     def cell(row: Optional[Row]) -> str:
         if not (row and row.ok):
-            return text.figure(row) or NOT_MEASURED
-        factor = words.SECONDS[row.unit] * per_second if row.unit in words.SECONDS else 1
+            return words.median(row) if row else NOT_MEASURED
+        factor = TIME_UNITS[row.unit] / TIME_UNITS[time_unit] if row.unit in TIME_UNITS else 1
         return f"{text.number(row.median * factor)} {spread(row)}".strip()
 
     def escaped(raw: str) -> str:  # for LaTeX, tabulate does most of it
         return re.sub(
-            r"([\\`*_<>\[\]|&~$])", r"\\\1" if kind == "md" else r"\1", words.printable(raw)
+            r"([\\`*_<>\[\]|&~$])", r"\\\1" if kind == "md" else r"\1", text.printable(raw)
         )
 
-    names = [time_unit if it in words.SECONDS else words.unit_name(it) for it in units(table)]
+    names = [text.unit_name(time_unit if it in TIME_UNITS else it) for it in units(table)]
     corner, headings = "engine", [*table.columns.values()]
     if len(set(names)) > 1:
         headings = [f"{it} ({name})" if name else it for it, name in zip(headings, names)]

@@ -107,7 +107,7 @@ OPERATION = Workload(
     for_structures=True,
     calls="owned",
     scan_limit=20 * M,
-    panel=True,
+    is_operation=True,
 )
 
 WORKLOADS = Catalogue()
@@ -199,7 +199,7 @@ WORKLOADS["steady"] = Workload(
     per="request",
     label="caller-owned",
     beside=["cost_start", "cost_ids", "cost_classic"],
-    size="connections",
+    sized_by="connection",
     note="The clock is simulated, so a run covers whole timeouts and counts every expiry.",
     cases=True,
 )
@@ -284,7 +284,7 @@ WORKLOADS["server"] = Workload(
     rate=20_000,
     metric="throughput",
     unit="req/cpu-s",
-    size="connections",
+    sized_by="connection",
     note="Each connection has an idle timeout. Unless the plot states it, it is four times a "
     "connection's mean silence, and at least 100 ms.",
 )

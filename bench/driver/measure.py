@@ -81,7 +81,7 @@ def undecided(group: Group, outcomes: Sequence[Outcome]) -> list[Outcome]:
     outcomes = [it for it in outcomes if it.status == "ok" and not it.entry.beside]
     rows = [headline_row(group, outcome) for outcome in outcomes]
     found: list[Row] = []
-    if WORKLOADS[group.setting.workload].panel:
+    if WORKLOADS[group.setting.workload].is_operation:
         for pair in itertools.combinations(rows, 2):
             verdict, _, low, high = judge(*pair)
             if verdict == Verdict.NOISY and low and high and max(high, 1 / low) >= LARGE_RATIO:
@@ -93,7 +93,7 @@ def undecided(group: Group, outcomes: Sequence[Outcome]) -> list[Outcome]:
     return [outcome for outcome, row in zip(outcomes, rows) if row in found]
 
 
-class Run:
+class Runner:
     def __init__(self, folder: Path, seed: int, trace: Optional[Trace] = None) -> None:
         self.folder, self.seed, self.trace = folder, seed, trace
         self.spare = 0.0  # what one group leaves of its spare seconds goes to the next
@@ -191,7 +191,7 @@ class Run:
         if turn["status"] == "ok":
             outcome.rounds.append(turn["figures"])
         elif turn["status"] in ("wrong", "failed"):
-            case = f"{setting.workload} with {text.timers(self.peak or setting.timers)}"
+            case = f"{setting.workload} with {text.several(self.peak or setting.timers, 'timer')}"
             case = "the check against a model" if setting.workload == CHECK else case
             outcome.status = turn["status"]
             self.disqualify(outcome.entry, turn["status"], f"in {case}, {turn['cause']}")

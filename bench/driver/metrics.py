@@ -9,21 +9,23 @@ class Metric(NamedTuple):
     label: str  # short, for a title or a key
     meaning: str = ""
     higher_is_better: bool = False
-    percentile: str = ""  # of the family that the name gives before its "_"
-    plotted: bool = True  # false for one that is not a cost: it only describes the case
+    percentile: str = ""  # such as 99th
+    plotted: bool = True  # without --all
 
 
-def percentiles(family: str, what: str, thousandth: str = "p99.9") -> dict[str, Metric]:
-    meanings = {
+def percentiles(family: str, what: str, plotted: str = "") -> dict[str, Metric]:
+    thousandth = "p999" if family == "cost" else "p99.9"
+    ranks = {
         "p50": ("50th", f"The median {what}."),
         "p99": ("99th", f"The {what} that 1 in 100 exceeded."),
         thousandth: ("99.9th", f"The {what} that 1 in 1,000 exceeded."),
         "max": ("max", f"The longest {what}."),
     }
-    return {
-        f"{family}_{ending}": Metric(f"{family}, {rank}", meaning, percentile=rank)
-        for ending, (rank, meaning) in meanings.items()
-    }
+    found = {}
+    for ending, (rank, meaning) in ranks.items():
+        label = f"{family.replace('cost', 'time')}, {rank.replace('th', 'th percentile')}"
+        found[f"{family}_{ending}"] = Metric(label, meaning, False, rank, ending == plotted)
+    return found
 
 
 METRICS = {
@@ -43,7 +45,7 @@ METRICS = {
         "The mean time that the loop takes to choose how long to sleep. For that it needs only a "
         "time that is no later than the nearest deadline.",
     ),
-    **percentiles("cost", "time of a call", thousandth="p999"),
+    **percentiles("cost", "time of a call"),
     "instructions": Metric("instructions", "Instructions per operation, counted in a simulator."),
     "cache_misses": Metric("cache misses", "Misses of a simulated cache per operation."),
     "branch_misses": Metric("branch misses", "A simulated predictor's misses per operation."),
@@ -62,7 +64,7 @@ METRICS = {
     "cpu": Metric("CPU time", "The CPU time that the loop used in a second."),
     "throughput": Metric("throughput", "The rate of requests answered.", higher_is_better=True),
     "busy": Metric("busy", "The share of the time that the server was working.", plotted=False),
-    **percentiles("latency", "time from when a request was due to its answer"),
+    **percentiles("latency", "time from when a request was due to its answer", plotted="p99"),
 }
 
 

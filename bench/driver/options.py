@@ -2,12 +2,12 @@
 
 import argparse
 from functools import partial
-from typing import Any, Callable, Iterable, Optional, Sequence
+from typing import Any, Callable, Optional, Sequence
 
 from . import quantities
 from .catalogue import REPLACED, WORKLOADS
 from .command import Parser
-from .quantities import items, refuse, share, whole
+from .quantities import items, names, share, whole
 from .structures import choose_engines, engine_in
 from .workload import MOST_TIMERS, PRESETS, TRANSPORTS
 
@@ -19,16 +19,6 @@ Options = argparse.Namespace
 
 def numbers(most: int, least: int = 1) -> Callable[[str], list[int]]:
     return lambda text: sorted({whole(item, most, least) for item in items(text)})
-
-
-def names(valid: Iterable[str]) -> Callable[[str], list[str]]:
-    def parse(text: str) -> list[str]:
-        for item in (asked := items(text.lower())):
-            if item not in valid:
-                raise refuse(item, f"one of {', '.join(valid)}")
-        return [name for name in valid if name in asked]
-
-    return parse
 
 
 def workloads(text: str) -> list[str]:

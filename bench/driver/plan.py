@@ -151,7 +151,8 @@ class Planner:
                 f"{calls:,.0f} timer calls, and the limit is {MOST_CALLS:,}. Lower one of them"
             )
         waiting = round(sum(it.waiting(connections, rate) for it in mix))
-        about = f"at {connections:,} connections the mix has about {text.timers(waiting)} waiting"
+        timers = text.several(waiting, "timer")
+        about = f"at {connections:,} connections the mix has about {timers} waiting"
         if waiting > MOST_TIMERS:
             raise Problem(f"{about}, and the limit is {MOST_TIMERS:,}")
         self.notes.append(about)
@@ -198,7 +199,7 @@ class Planner:
         if asked and not sweep.seconds:
             self.notes.append("its work is fixed, so --seconds does not apply")
         elif 0 < asked < least:
-            self.notes.append(f"{text.timers(size)} need {least:.3g} s, not --seconds")
+            self.notes.append(f"{text.several(size, 'timer')} need {least:.3g} s, not --seconds")
         return sweep.seconds and max(asked or sweep.seconds, least)
 
     def entries(self, setting: Setting, sweep: Sweep) -> Iterator[Entry]:

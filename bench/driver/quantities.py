@@ -5,7 +5,7 @@ import itertools
 import re
 import statistics
 from decimal import Decimal
-from typing import NamedTuple, Optional
+from typing import Callable, Iterable, Mapping, NamedTuple, Optional
 
 from .sheet import reading
 
@@ -48,15 +48,22 @@ def items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()] or [""]
 
 
-def amount(text: str, units: dict[str, int]) -> Decimal:
+def names(valid: Iterable[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        for item in (asked := items(text.lower())):
+            if item not in valid:
+                raise refuse(item, f"one of {', '.join(valid)}")
+        return [name for name in valid if name in asked]
+
+    return parse
+
+
+def amount(text: str, units: Mapping[str, float]) -> Decimal:
     """Negative unless it is a number with one of the units."""
     match = re.fullmatch(r"([^,]{1,30}?) *([a-zµ%]*)", text.strip().lower())
-    value = reading(match[1], ".") if match else None
-    return (
-        value * units[match[2]]
-        if match and value is not None and match[2] in units
-        else -Decimal(1)
-    )
+    if match and match[2] in units and (value := reading(match[1], ".")) is not None:
+        return value * Decimal(units[match[2]])
+    return Decimal(-1)
 
 
 def whole(text: str, most: int, least: int = 1) -> int:

@@ -4,13 +4,10 @@ import enum
 import functools
 import math
 import statistics
-from collections import defaultdict
-from typing import Callable, Hashable, Iterable, NamedTuple, Optional, TypeVar
+from typing import Iterable, NamedTuple, Optional
 
-from .catalogue import WORKLOADS
 from .metrics import COUNT_METRICS, metric
 from .results import Row
-from .workload import DEFAULT_RESOLUTION_NS
 
 CONFIDENCE = 0.99
 TRIMMED = 0.15  # of the rounds at each end, rounded down: a pause of the machine spoils one
@@ -21,8 +18,6 @@ CLEAR_RATIO = 1.3  # the least that counts where rounds are not paired: two runs
 GULF_RATIO = 4  # clear with no interval: from the worst round of one to the best of the other
 FEWEST_REPETITIONS = 3
 SMALLEST_COUNT = 0.05  # per operation: counts that differ by less are level, whatever their ratio
-
-Key = TypeVar("Key", bound=Hashable)
 
 
 class Verdict(enum.Enum):
@@ -40,13 +35,6 @@ class Judgement(NamedTuple):
     ratio: Optional[float] = None  # None if a row has no figure, or one that is not positive
     low: Optional[float] = None  # the interval: None too if the verdict does not rest on one
     high: Optional[float] = None
-
-
-def group_by(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return dict(groups)
 
 
 def advantage(row: Row, other: Row) -> Optional[float]:
@@ -156,17 +144,3 @@ def judge_across_runs(row: Row, other: Row) -> Judgement:
     found = from_interval(*t.interval(CONFIDENCE, freedom, gain, math.sqrt(sum(errors))))
     small = found.verdict != Verdict.LEVEL and abs(gain) < math.log(CLEAR_RATIO)
     return found._replace(verdict=Verdict.NOISY) if small else found
-
-
-def headline(rows: Iterable[Row], name: str, metric: str = "") -> list[Row]:
-    """A workload's main sweep over n: its usual delays and load, or else the most sizes."""
-    workload = WORKLOADS[name]
-    rows = (row for row in rows if (row.workload, row.metric) == (name, metric or workload.metric))
-
-    def merit(sweep: list[Row]) -> tuple[int, ...]:
-        row, sizes = sweep[0], len({row.timers for row in sweep})
-        usual = row.distribution == workload.distribution
-        own_load = (row.sockets, row.active) == workload.load
-        return usual, row.resolution_ns == DEFAULT_RESOLUTION_NS, own_load, sizes, -row.sockets
-
-    return max(group_by(rows, lambda r: r.setting.without_size()).values(), key=merit, default=[])

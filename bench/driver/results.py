@@ -6,8 +6,9 @@ import json
 import math
 import re
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Iterable, NamedTuple, Union
+from typing import Any, Callable, Iterable, Mapping, NamedTuple, Sequence, TypeVar, Union
 
 from .catalogue import WORKLOADS
 from .command import Problem
@@ -29,6 +30,9 @@ REASONS = {
 CHOICES = {"status": STATUSES, "reason": REASONS, "tuning": ("on", "off")}
 CHOICES |= {"transport": TRANSPORTS, "kind": (*KINDS, "copy")}
 FORMULA = "(?='*[-=+@])"  # the start of a cell that a spreadsheet would evaluate
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 class Setting(NamedTuple):
@@ -116,14 +120,24 @@ class Row:
         """Unique in a setting."""
         return f"{self.engine} (untuned)" if self.tuning == "off" else self.engine
 
-    @property
+    @cached_property
     def setting(self) -> Setting:
         return Setting(*(getattr(self, name) for name in Setting._fields))
+
+    def cells(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in COLUMNS}
 
 
 TYPES = {field.name: field.type for field in fields(Row) if field.name != "format"}
 COLUMNS = list(TYPES)
 REQUIRED_COLUMNS = COLUMNS[: COLUMNS.index("active")]
+
+
+def group_by(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def replace_file(path: Path, content: Union[str, bytes]) -> None:
@@ -142,22 +156,22 @@ def write_json(path: Path, value: Any) -> None:
     replace_file(path, json.dumps(value, indent=1) + "\n")
 
 
-def as_text(cell: str) -> str:
-    return re.sub(f"^{FORMULA}", "'", cell)
-
-
-def write_rows(folder: Path, rows: Iterable[Row]) -> None:
+def write_csv(path: Path, columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> None:
     def cell(value: object) -> str:
         if isinstance(value, tuple):
             return " ".join(map(cell, value))
         if isinstance(value, float):
             return "" if math.isnan(value) else f"{round(value, 6):.15g}"
-        return as_text(value) if isinstance(value, str) else str(value)
+        return re.sub(f"^{FORMULA}", "'", value) if isinstance(value, str) else str(value)
 
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([COLUMNS, *([cell(getattr(row, name)) for name in COLUMNS] for row in rows)])
-    replace_file(folder / "results.csv", text.getvalue())
+    lines = [columns, *(map(cell, record.values()) for record in records)]
+    csv.writer(text, lineterminator="\n").writerows(lines)
+    replace_file(path, text.getvalue())
+
+
+def write_rows(folder: Path, rows: Iterable[Row]) -> None:
+    write_csv(folder / "results.csv", COLUMNS, (row.cells() for row in rows))
 
 
 def read_text(path: Path) -> str:

@@ -2,21 +2,22 @@
 
 from typing import Iterator, Optional, Sequence
 
-from . import text
+from . import text, words
 from .catalogue import WORKLOADS
 from .engines import DEFAULT_QUEUE, original
 from .metrics import COUNT_METRICS, metric
-from .ranking import Verdict, advantage, group_by, judge, ranked
-from .results import Row
+from .ranking import Verdict, advantage, judge, ranked
+from .results import Row, group_by
 
 LEGEND = "Each figure is a median. * marks the best at a size, and those shown to be level with it."
 
 
 def cell(row: Optional[Row], best: Row) -> str:
     """A mark stands before the figure, so that the digits line up."""
-    rival = row and row.ok and row.metric == best.metric
-    leads = row and rival and (row is best or judge(best, row).verdict == Verdict.LEVEL)
-    return ("*" if leads else "") + text.figure(row)
+    if not row:
+        return ""
+    is_level = row.metric == best.metric and judge(best, row).verdict == Verdict.LEVEL
+    return ("*" if row.ok and (row is best or is_level) else "") + words.median(row)
 
 
 def remark(rows: Sequence[Row], best: Row) -> str:
@@ -48,10 +49,10 @@ def sweep_table(rows: Sequence[Row], beside: Sequence[Row] = ()) -> str:
         lines.append([name, *cells, remark(own, by_size[last][0])])
 
     row, workload = rows[0], WORKLOADS[rows[0].workload]
-    unit = metric(row.metric).label if row.metric in COUNT_METRICS else row.unit
-    unit += f" per {workload.per}" if row.metric in ("cost", *COUNT_METRICS) else ""
-    conditions = "; ".join(filter(None, [*text.conditions(row.setting), workload.label]))
-    header = [workload.size, *map(text.count, by_size), f"at {text.count(last)}"]
+    unit = words.quantity(row) if row.metric in COUNT_METRICS else row.unit
+    unit += f" per {workload.per}" if row.metric == "cost" else ""
+    conditions = "; ".join(filter(None, [*words.conditions(row.setting), workload.label]))
+    header = [workload.size_label, *map(text.count, by_size), f"at {text.count(last)}"]
     align = ["left", *["right"] * len(by_size), "left"]
     table = tabulate([header, *lines], tablefmt="plain", colalign=align, disable_numparse=True)
     return f"{row.workload}: {workload.title} ({unit})\n{conditions}\n{table}"

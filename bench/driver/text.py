@@ -1,10 +1,19 @@
-"""Numbers and conditions in words."""
+"""Numbers, units and lists as text. words.py has what is particular to the benchmark."""
 
-from typing import Callable, Optional, Sequence
+from typing import Callable, Iterable, Sequence
 
-from .catalogue import WORKLOADS
-from .results import Row, Setting
-from .workload import DEFAULT_RESOLUTION_NS
+TIME_UNITS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9}
+UNIT_NAMES = {
+    "us": "µs",
+    "count": "",
+    "B": "bytes",
+    "B/timer": "bytes per timer",
+    "req/s": "requests a second",
+    "req/cpu-s": "requests per CPU second",
+    "ms/s": "ms per second",
+    "1/s": "times a second",
+}
+LONGEST_NAME = 28
 
 
 def number(value: float) -> str:
@@ -13,8 +22,14 @@ def number(value: float) -> str:
 
 
 def ratio(value: float) -> str:
-    """Past 100, a ratio says more about the size that was chosen than about the engines."""
+    """For a table. Past 100, a ratio says more about the size than about the engines."""
     return f"{number(value)}x" if value < 100 else "over 100x"
+
+
+def times(value: float) -> str:
+    """A ratio, for a sentence."""
+    digits = 2 if value < 1.1 else 1 if value < 9.95 else 0
+    return f"{value:,.{digits}f} times"
 
 
 def count(value: int) -> str:
@@ -28,55 +43,39 @@ def several(value: int, noun: str) -> str:
     return f"{value:,} {noun}{'s' * (value != 1)}"
 
 
-def timers(value: int) -> str:
-    return several(value, "timer")
+def unit_name(unit: str) -> str:
+    return UNIT_NAMES.get(unit, unit)
 
 
-def duration(nanoseconds: int) -> str:
-    for size, unit in ((10**9, "s"), (10**6, "ms"), (10**3, "µs")):
-        if nanoseconds >= size:
-            return f"{number(nanoseconds / size)} {unit}"
-    return f"{nanoseconds} ns"
+def time_unit_for(nanoseconds: float) -> str:
+    """The one in which the time reads best: 14 ms, and not 14,000,000 ns."""
+    return next((it for it in ("s", "ms", "us") if abs(nanoseconds) >= TIME_UNITS[it]), "ns")
+
+
+def duration(nanoseconds: float) -> str:
+    unit = time_unit_for(nanoseconds)
+    return f"{number(nanoseconds / TIME_UNITS[unit])} {unit_name(unit)}"
 
 
 def span(values: Sequence[int], show: Callable[[int], str]) -> str:
     return " to ".join(dict.fromkeys([show(min(values)), show(max(values))]))
 
 
-def figure(row: Optional[Row]) -> str:
-    if row is None:
-        return ""
-    status = "timed out" if row.status == "cut" else row.status
-    without = {"memory": "no memory", "busy": "busy"}.get(row.reason, status)
-    return number(row.median) if row.ok else without
+def listed(names: Iterable[str], word: str = "and") -> str:
+    """Each name once."""
+    *others, last = dict.fromkeys(names)
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
-def listed(names: Sequence[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def uncapitalised(words: str) -> str:
+    return words if words[1:2].isupper() else words[:1].lower() + words[1:]
 
 
-def load_of(setting: Setting) -> str:
-    workload = WORKLOADS[setting.workload]
-    if workload.socket_each:
-        return "one timer per connection"
-    if workload.serves:
-        return several(setting.sockets, "connection")
-    if not setting.sockets:
-        unloaded = "no sockets" if "sockets" in workload.takes else ""
-        return f"{several(setting.active, 'request')} a pass" if setting.active else unloaded
-    if not setting.active:
-        return f"{setting.sockets:,} sockets" if setting.sockets > 1 else "one ready descriptor"
-    kind = "TCP sockets" if setting.transport == "tcp" else "socket pairs"
-    return f"{setting.sockets:,} {kind}, {setting.active:,} active"
+def printable(words: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in words)
 
 
-def conditions(setting: Setting) -> list[str]:
-    found = [
-        f"mix {setting.mix}" if setting.mix else f"{setting.distribution} distribution",
-        f"timeout {duration(setting.timeout_ns)}" if setting.timeout_ns else "",
-        f"{several(setting.rate, 'request')} a second" if setting.rate else "",
-        load_of(setting),
-    ]
-    if setting.resolution_ns != DEFAULT_RESOLUTION_NS:
-        found.append(f"resolution {duration(setting.resolution_ns)}")
-    return [condition for condition in found if condition]
+def shortened(name: str) -> str:
+    """Both ends stay, since names tend to differ in a date at the start or a value at the end."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"

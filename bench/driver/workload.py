@@ -1,7 +1,7 @@
 """All that there is to say about a workload. catalogue.py says it for each."""
 
 from dataclasses import dataclass, field
-from typing import Mapping, Optional, Sequence
+from typing import Iterable, Mapping, Optional, Sequence
 
 DEFAULT_RESOLUTION_NS = 1_000_000
 MOST_TIMERS = 20_000_000
@@ -61,14 +61,18 @@ class Workload:
     per: str = "operation"
     label: str = ""  # of the headline, where other ways of calling stand beside it
     beside: Sequence[str] = ()  # the metrics that are drawn beside the headline
-    size: str = "timers waiting"
+    sized_by: str = "timer"  # what --sizes counts
     note: str = ""
-    panel: bool = False  # it is one of the four operations
+    is_operation: bool = False  # one of the four that share a figure
     cases: bool = False  # each distribution is a question of its own
 
     @property
     def distribution(self) -> str:
         return next(iter(self.distributions), "")
+
+    @property
+    def size_label(self) -> str:
+        return "timers waiting" if self.sized_by == "timer" else f"{self.sized_by}s"
 
     def timeout_for(self, distribution: str, asked: int = 0) -> int:
         """The delay of `fixed`, in nanoseconds. It is 0 in a case that has none or sets its own."""
@@ -85,3 +89,8 @@ class Catalogue(dict[str, Workload]):
     def __missing__(self, name: str) -> Workload:
         """Stored results may have any workload."""
         return Workload(name, {})
+
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """Each name once, and those that the catalogue lacks last."""
+        found = dict.fromkeys(names)
+        return [name for name in dict.fromkeys([*self, *found]) if name in found]

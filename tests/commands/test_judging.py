@@ -8,12 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from driver import summary
-from driver.measure import Outcome, Run, row_of
+from driver.measure import Outcome, Runner, row_of
 from driver.options import parse_options
 from driver.plan import Entry, Group, plan
-from driver.ranking import Verdict, headline, judge, judge_across_runs
+from driver.ranking import Verdict, judge, judge_across_runs
 from driver.results import Setting, read_rows
 from driver.structures import Engine
+from runs import sweeps_of
 
 
 def row(engine, rounds, key="cost[ns]", status="ok", reason=""):
@@ -22,7 +23,7 @@ def row(engine, rounds, key="cost[ns]", status="ok", reason=""):
     return row_of(Group(Setting("insert", "cost", "uniform", timers=1000), ()), outcome, key)
 
 
-class NoisyMachine(Run):
+class NoisyMachine(Runner):
     """Whole rounds drift by 30%, each turn varies by 15%, and 1 turn in 30 takes twice as long."""
 
     def __init__(self, folder, costs, chance):
@@ -149,7 +150,7 @@ class Judging(unittest.TestCase):
 
     def test_the_headline_is_the_usual_load(self):
         (rows,) = runs_of("--preset full --workloads steady", {"wheel": 10})
-        found = [(row.distribution, row.active, row.timers) for row in headline(rows, "steady")]
+        found = [(row.distribution, row.active, row.timers) for row in sweeps_of(rows)[0]]
         self.assertEqual({*found}, {("idle", 20, 10**power) for power in (3, 4, 5, 6)})
 
     def test_the_table_marks_only_engines_that_are_shown_to_be_level(self):

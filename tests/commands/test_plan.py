@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from driver import text
+from driver import words
 from driver.catalogue import REPLACED, WORKLOADS
 from driver.command import Problem
 from driver.engines import CLASSES, OUR_QUEUES, PEERS, RECIPES
@@ -47,7 +47,7 @@ class Options(unittest.TestCase):
             request = request_for(groups[0], seed=1, first_round=0)
             self.assertEqual([request[f] for f in fields], [5000, 5000, 500, "fixed", 3e10, "tcp"])
         stated = ["fixed distribution", "timeout 30 s", "5,000 TCP sockets, 500 active"]
-        self.assertEqual(text.conditions(groups[0].setting), stated)
+        self.assertEqual(words.conditions(groups[0].setting), stated)
 
     def test_half_a_load_is_made_whole(self):
         for options, loads in (

@@ -8,7 +8,8 @@ import unittest
 
 from driver.command import Problem
 from driver.results import read_rows, write_rows
-from driver.text import figure, number
+from driver.text import number
+from driver.words import median
 from support import FORMAT_1, FORMAT_2, FORMAT_3, HEADER, CommandTest, rows_in
 
 CLEAN = """\
@@ -80,7 +81,7 @@ class Results(CommandTest):
 
     def test_a_figure_is_rounded_once(self):
         write_rows(self.scratch, self.read(CLEAN))
-        self.assertEqual(figure(read_rows(self.scratch)[-2]), "13.5")
+        self.assertEqual(median(read_rows(self.scratch)[-2]), "13.5")
         shown = [number(value) for value in (13.547, 0.0186, 99.96, 1234.5001, -1e-9)]
         self.assertEqual(shown, ["13.5", "0.0186", "100", "1,235", "0"])
 
