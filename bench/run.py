@@ -10,14 +10,13 @@ from typing import Optional, Sequence
 from driver import harness, summary, text
 from driver.build import build_harness
 from driver.catalogue import WORKLOADS
-from driver.command import INTERRUPTED, Problem, run_command, say
+from driver.command import INTERRUPTED, ROOT, Problem, run_command, say
 from driver.folder import results_folder
 from driver.machine import describe_machine, describe_tree, raise_descriptor_limit
 from driver.measure import Runner
 from driver.options import parse_options, record
 from driver.plan import Group, plan
 from driver.results import FORMAT_VERSION, write_json
-from driver.structures import ROOT
 from driver.trace import read_trace
 
 

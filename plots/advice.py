@@ -1,5 +1,6 @@
 """Which queue to use, and why, from the points of the leading figures."""
 
+import re
 import statistics
 from typing import Iterator, NamedTuple, Sequence
 
@@ -113,12 +114,18 @@ def shares_of_a_core(run: Run, at: Setting) -> dict[str, float]:
     return {it: row.median * rate / 1e9 for it, row in run.engines(at).items() if row.ok and rate}
 
 
+def variant_of(queue: str) -> tuple[str, str]:
+    """The name of its folder, and the MACRO=VALUE that --vary gave it, if any."""
+    match = re.fullmatch(r"(.+?):([A-Za-z_]\w*=.*)", queue)
+    return (match[1], match[2]) if match else (queue, "")
+
+
 def how_to_use(queue: str) -> str:
-    name, _, macro = queue.partition(":")
+    name, macro = variant_of(queue)
+    detail = f", compiled with -D{macro}" if macro else ""
     if name not in OUR_QUEUES:
-        return f"Use {queue}: give its folder to -DAE_TIMER."
-    detail = f", compiled with -D{macro}" if macro else ", the default" * (name == DEFAULT_QUEUE)
-    return f"Use -DAE_TIMER={name}{detail}."
+        return f"Use {name}{detail}: give its folder to -DAE_TIMER."
+    return f"Use -DAE_TIMER={name}{', the default' if queue == DEFAULT_QUEUE else detail}."
 
 
 def advise(run: Run, figures: Sequence[Figure]) -> Advice:
@@ -158,6 +165,6 @@ def advise(run: Run, figures: Sequence[Figure]) -> Advice:
         reasons.append(f"At {load}, the timers' share of a core is: {each}.")
         if len(order) > 1 and all(shares.get(name, 1) < NEGLIGIBLE for name in order):
             verdict += f" But any of these queues will do: none takes {NEGLIGIBLE:.0%} of a core."
-    if worst := WORST_CASES.get(queue.partition(":")[0]):
+    if worst := WORST_CASES.get(variant_of(queue)[0]):
         reasons.append(f"Mind its worst case, which this run may lack: {worst}.")
     return Advice(verdict, queue, reasons, list(evidence))

@@ -9,8 +9,8 @@ import subprocess
 from pathlib import Path
 from typing import Any, Sequence
 
-from .command import Problem, say
-from .structures import ROOT, Engine
+from .command import ROOT, Problem, say
+from .engines import Engine
 
 BUILD = ROOT / "build" / "bench"
 HARNESS = BUILD / "bench" / "harness"

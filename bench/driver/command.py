@@ -3,8 +3,10 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 from typing import Callable, NoReturn, Optional, TextIO
 
+ROOT = Path(__file__).resolve().parents[2]
 INTERRUPTED = 130
 
 

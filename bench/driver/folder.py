@@ -6,9 +6,8 @@ import itertools
 from pathlib import Path
 from typing import Iterator, Optional
 
-from .command import Problem
+from .command import ROOT, Problem
 from .results import write_rows
-from .structures import ROOT
 
 FILES = ("results.csv", "machine.json", "benchmark.json", "trace.json", "report.html")
 

@@ -12,8 +12,8 @@ from typing import Any, Optional, Sequence
 
 from .build import COUNTER, HARNESS, module_of
 from .command import Problem
+from .mix import parts
 from .plan import Entry, Group
-from .quantities import parts
 from .trace import Trace
 
 Message = dict[str, Any]
@@ -47,12 +47,10 @@ def request_for(group: Group, seed: int, first_round: int) -> Message:
         return {"engine": engine.name, "label": label} | how | module
 
     setting = {key: value for key, value in group.setting._asdict().items() if value != ""}
-    keys = "kind", "stopped", "low_ns", "high_ns", "after_low_ns", "after_high_ns"
-    mix = [(it.kind, it.stopped, *it.delay, *(it.after or ())) for it in parts(group.setting.mix)]
     return setting | {
         "name": "/".join(v if isinstance(v, str) else f"{k}:{v}" for k, v in setting.items() if v),
         "connections": group.setting.sockets,
-        "mix": [dict(zip(keys, values)) for values in mix],
+        "mix": [part.for_harness() for part in parts(group.setting.mix)],
         "engines": [entry_for(entry) for entry in group.entries],
         "repetitions": max(entry.rounds for entry in group.entries),
         "first_round": first_round,

@@ -4,6 +4,7 @@ import datetime
 import platform
 import re
 import resource
+import shutil
 import subprocess
 from pathlib import Path
 from typing import Any, Iterable
@@ -11,10 +12,9 @@ from typing import Any, Iterable
 from . import harness
 from .build import HARNESS
 from .catalogue import WORKLOADS
-from .command import Problem
+from .command import ROOT, Problem
 from .engines import RECIPES
 from .results import Setting
-from .structures import ROOT
 
 
 def describe_tree() -> dict[str, Any]:
@@ -22,8 +22,9 @@ def describe_tree() -> dict[str, Any]:
         done = subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, errors="replace")
         return done.stdout.strip()
 
-    if not (ROOT / ".git").exists() or not (commit := git("rev-parse", "--short=12", "HEAD")):
-        return {"commit": "unknown", "uncommitted": None}  # as in a source package
+    has_history = (ROOT / ".git").exists() and shutil.which("git")  # a source package has none
+    if not (has_history and (commit := git("rev-parse", "--short=12", "HEAD"))):
+        return {"commit": "unknown", "uncommitted": None}
     return {"commit": commit, "uncommitted": bool(git("status", "--porcelain"))}
 
 

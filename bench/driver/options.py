@@ -4,11 +4,11 @@ import argparse
 from functools import partial
 from typing import Any, Callable, Optional, Sequence
 
-from . import quantities
 from .catalogue import REPLACED, WORKLOADS
 from .command import Parser
-from .quantities import items, names, share, whole
-from .structures import choose_engines, engine_in
+from .engines import choose_engines, engine_in
+from .mix import checked_mix
+from .quantities import delay, items, names, seconds, share, whole
 from .workload import MOST_TIMERS, PRESETS, TRANSPORTS
 
 MOST_SOCKETS = 500_000
@@ -50,12 +50,12 @@ def parse_options(arguments: Optional[Sequence[str]] = None) -> Options:
     many("--sockets", type=numbers(MOST_SOCKETS, least=0), help="in the load; 0 for no load")
     many("--active", type=amounts, help="sockets with traffic in a pass, such as 20 or 10%%")
     many("--transport", type=names(TRANSPORTS), help=", ".join(TRANSPORTS))
-    one("--timeout", metavar="TIME", type=quantities.delay, help="the delay of fixed, such as 30s")
-    many("--mix", type=quantities.mix, help="your timers, such as push:60s,deadline:1s:99%%:5ms")
+    one("--timeout", metavar="TIME", type=delay, help="the delay of fixed, such as 30s")
+    many("--mix", type=checked_mix, help="your timers, such as push:60s,deadline:1s:99%%:5ms")
     one("--rate", type=partial(whole, most=100_000_000), help="requests a second")
     many("--tuning", type=names(["on", "off"]), help="the build of the queues: on (default), off")
     one("--repetitions", type=partial(whole, most=1000), help="rounds of each case")
-    one("--seconds", type=quantities.seconds, help="of measuring, for an engine in a round")
+    one("--seconds", type=seconds, help="of measuring, for an engine in a round")
     add("--counts", action="store_true", help="count instructions and misses")
     add("--copies", action="store_true", help="run each engine against itself")
     one("--seed", type=partial(whole, most=2**64 - 1, least=0), default=1, help="default: 1")

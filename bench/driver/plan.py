@@ -8,12 +8,12 @@ from typing import Iterator, NamedTuple, Sequence
 from . import text
 from .catalogue import CALLS, COUNTS, LOAD, OWN_MIX, WORKLOADS, M
 from .command import Problem
-from .engines import BUILT_IN, COPY, DEFAULT_QUEUE
+from .engines import BUILT_IN, COPY, DEFAULT_QUEUE, Engine
 from .metrics import COUNT_METRICS
+from .mix import parts, recipes_for
 from .options import Options
-from .quantities import parts, share
+from .quantities import share
 from .results import Setting
-from .structures import Engine
 from .workload import DEFAULT_RESOLUTION_NS, MOST_TIMERS, UNDER_LOAD, WITH_A_TIMEOUT, Sweep
 
 SOME_TAKE = (*UNDER_LOAD, "connections", "timeout", "counts", "mix", "rate")
@@ -60,7 +60,8 @@ def refuse_contradictions(options: Options) -> None:
     if options.trace is None and True in replays:
         raise Problem("the trace workload needs --trace FILE")
     others = given(options, "sizes", "distributions", *SOME_TAKE)
-    if options.trace is not None and (others := others + ["workloads"] * (False in replays)):
+    others += ["workloads"] if False in replays else []
+    if options.trace is not None and others:
         raise Problem(f"--trace runs the trace workload alone, and takes no {flags(others)}")
     if options.tuning and options.engines and all(it.kind != "queue" for it in options.named):
         raise Problem("--tuning applies to queues in C, and --engines names none")
@@ -91,13 +92,6 @@ def chosen_workloads(options: Options) -> Sequence[str]:
         return [*found]
     usual = (name for name, it in found.items() if options.preset in it.unasked)
     return [name for name in usual if found[name].for_structures or not wants_fast_verdict(options)]
-
-
-def recipes_for(mix: str) -> list[str]:
-    """The lazy recipe needs a timer that is pushed back, and the list one delay for all."""
-    pushes = any(it.kind == "push" for it in parts(mix))
-    delays = {end for it in parts(mix) for end in it.delay}
-    return ["libev-lazy"] * pushes + ["libev-list"] * (len(delays) == 1)
 
 
 class Planner:
@@ -161,7 +155,7 @@ class Planner:
         return calls * 30e-6
 
     def distributions(self, sweep: Sweep) -> Sequence[str]:
-        asked = self.options.distributions or ["fixed"] * bool(self.options.timeout)
+        asked = self.options.distributions or (["fixed"] if self.options.timeout else [])
         found = [name for name in asked if name in self.workload.distributions]
         if missing := [name for name in asked if name not in found]:
             self.notes.append(f"it has no distribution {text.listed(missing, 'or')}")

@@ -2,8 +2,10 @@
 
 import json
 import unittest
+from unittest import mock
 
 from driver.command import Problem
+from driver.machine import describe_tree
 from driver.options import parse_options, record
 from driver.plan import plan
 from support import ROOT, CommandTest
@@ -56,6 +58,10 @@ class Entering(CommandTest):
         first = hash_after("a.c", "int a;")
         self.assertEqual(hash_after("notes.txt", "fast"), first)
         self.assertEqual(len({first, hash_after("a.c", "int b;"), hash_after("a.h", "int c;")}), 3)
+
+    def test_a_checkout_on_a_machine_without_git_has_an_unknown_commit(self):
+        with mock.patch.dict("os.environ", PATH=str(self.scratch)):
+            self.assertEqual(describe_tree(), {"commit": "unknown", "uncommitted": None})
 
     def test_a_bad_entry_is_refused(self):
         twin = self.folder("twin", "a.c")

@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from driver import summary
+from driver.engines import Engine
 from driver.measure import Outcome, Runner, row_of
 from driver.options import parse_options
 from driver.plan import Entry, Group, plan
 from driver.ranking import Verdict, judge, judge_across_runs
 from driver.results import Setting, read_rows
-from driver.structures import Engine
 from runs import sweeps_of
 
 

@@ -143,6 +143,8 @@ class Options(unittest.TestCase):
             ("--workloads=", "'' is not one of"),
             ("--sizes 0", "'0' is not a whole number"),
             ("--connections 0", "'0' is not a whole number"),
+            ("--sockets 1,000", "'000' is not a number by itself.* write 1000 or 1k"),
+            ("--sizes 10,050", "'050' is not a number by itself"),
             ("--sizes 21M", "from 1 to 20000000"),
             ("--seed x", "'x' is not a whole number"),
             ("--active 101%", "up to 100%"),

@@ -169,6 +169,11 @@ class Advice(unittest.TestCase):
         self.assertIn("Use -DAE_TIMER=heap, compiled with -DARITY=2.", said)
         self.assertRegex(said, "(?s)mine is 4.0 times as slow.* theirs is 5.0 times as fast")
         self.assertIn("Use mine: give its folder", report_on(steady(wheel=50, mine=9)).in_words())
+        for name, verdict in (
+            ("mine:N=2", "Use mine, compiled with -DN=2: give its folder"),
+            ("heap:mine", "Use heap:mine: give its folder"),
+        ):
+            self.assertIn(verdict, report_on(steady(**{"wheel": 50, name: 9})).said.verdict)
 
     def test_a_broken_engine_has_its_cause_and_no_rank(self):
         for status in ("wrong", "failed"):
