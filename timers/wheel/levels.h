@@ -14,7 +14,7 @@
 
 #include "bucket.h"
 
-#define LEVELS 8U
+#define LEVELS ((size_t)8)
 #define LEVEL_BITS 7U
 #define TURN                                                                                       \
     256U /* buckets: twice a width of the level above, which leaves room to cascade early */
@@ -147,10 +147,10 @@ HOT void wheelRetireBucket(Queue *queue, Bucket *bucket) {
     queue->inUse[number / 64] &= ~bitAt(number);
     queue->earliest[level] = levelEarliestFrom(queue, number);
     long long soonest = NEVER, cascadeTime = NEVER;
-    for (unsigned i = 0; i < LEVELS; i++) soonest = earlierOf(soonest, queue->earliest[i]);
+    for (size_t i = 0; i < LEVELS; i++) soonest = earlierOf(soonest, queue->earliest[i]);
     queue->soonest = soonest;
     if (level < FIRST_WIDE_LEVEL) return;
-    for (unsigned i = FIRST_WIDE_LEVEL; i < LEVELS; i++)
+    for (size_t i = FIRST_WIDE_LEVEL; i < LEVELS; i++)
         cascadeTime = earlierOf(cascadeTime, levelCascadeTime(queue, i));
     queue->cascadeTime = cascadeTime;
 }
