@@ -27,13 +27,16 @@
 #define ASSERT(invariant) ((void)0)
 #endif
 
-/* HOT is inlined and RARE is not, so that a fast path saves no registers for a slow one. */
+/* HOT is inlined and RARE is not, so that a fast path saves no registers for a slow one.
+ * USUALLY lays a path out straight: after a system call, each jump is likely to be mispredicted. */
 #ifdef __GNUC__
 #define HOT static inline __attribute__((always_inline, unused))
 #define RARE static __attribute__((noinline, unused))
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define HOT static inline
 #define RARE static
+#define USUALLY(condition) (condition)
 #endif
 
 #if AE_TUNING && defined(PREFETCH_OBSERVER) /* for tests, since a prefetch leaves no other sign */

@@ -91,7 +91,7 @@ HOT void timerQueueInsert(TimerQueue *timers, Node *node, long long deadline, lo
 /* The caller then sets the node's state. */
 HOT void timerQueueUnlink(TimerQueue *timers, Node *node) {
     ASSERT(nodeState(node) == NODE_WAITING || nodeState(node) == NODE_DUE);
-    if (nodeState(node) == NODE_WAITING)
+    if (USUALLY(nodeState(node) == NODE_WAITING))
         queueRemove(&timers->queue, node);
     else
         ringRemove(node);

@@ -165,10 +165,13 @@ RARE void wheelOpenBucket(Queue *queue, size_t level, long long until, size_t mo
     Rings rings;
     bucketListRings(bucket, &rings);
     size_t left = most;
+    /* A lone ring is fetched from its other end too, until the two walks meet. */
+    const Node *scout = rings.count == 1 ? ringPrev(rings.heads[0]) : NULL;
     for (size_t i = 0; rings.count && left; left--, i = i ? i - 1 : rings.count - 1) {
         Node *head = rings.heads[i], *node = ringNext(head), *next = ringNext(node);
         head->place.link.next = next; /* the link back is mended below */
         PREFETCH(next);
+        if (scout) PREFETCH(scout = scout == node || scout == next ? NULL : ringPrev(scout));
         if (next == head) ringInit(head), rings.heads[i] = rings.heads[--rings.count];
         if (node->deadline <= until)
             dueAdd(node->deadline <= now ? due : &queue->front, node);
