@@ -26,6 +26,11 @@ TEST(largeBucketIsFollowedAsSeveralRings) {
     aeTimerQueueDelete(queue);
 }
 
+TEST(loneRingIsFetchedFromBothEnds) {
+    fill(1000, 100 * MS, 1);
+    assert_in_range(PREFETCHES_OF(passAt(SECOND)), 1400, 1600);
+}
+
 TEST(stopOnlyAsksForItsNeighbours) {
     static Handle handles[100];
     callerOwns = true;

@@ -48,11 +48,19 @@ HOT long long levelWidth(size_t level) {
     return 1LL << (level + 1) * LEVEL_BITS;
 }
 
-/* The lowest level that reaches this far. The second term takes two buckets off each reach, so that
- * no node is a whole turn ahead of the cursor. */
+/* Two buckets short of a turn, so that no node is a whole turn ahead of the cursor. */
+HOT uint64_t levelReach(size_t level) {
+    return (TURN - 2) * (uint64_t)levelWidth(level);
+}
+
+/* The lowest level that reaches this far, or else the top one, whose turn is all of time. Nearly
+ * all delays are from 4 ms to 2.4 hours, and there the level is computed without a branch. */
 HOT size_t levelReaching(uint64_t distance) {
-    size_t bit = highestBit(((distance >> 1) + (distance >> 8)) | 1U << LEVEL_BITS);
-    return ((bit * 73 + 8) >> 9) - 1; /* bit / LEVEL_BITS - 1, but the top level takes bit 63 too */
+    if (USUALLY(distance - levelReach(1) < levelReach(4) - levelReach(1)))
+        return 4 - (size_t)(distance < levelReach(2)) - (size_t)(distance < levelReach(3));
+    size_t level = 0;
+    while (level < LEVELS - 1 && distance >= levelReach(level)) level++;
+    return level;
 }
 
 HOT size_t bucketNumber(size_t level, long long time) {
