@@ -67,8 +67,6 @@ def print_summary(run: Runner, groups: Sequence[Group], drawn: str) -> str:
     shown = [row for row in run.rows if row.setting._replace(metric="") not in side]
     for table in summary.tables(shown):
         say(f"\n{table}")
-    if run.trace and run.trace.cut_off:
-        say(f"\n{run.trace.name} was cut off in recording: the replay covers only its start.")
     return drawn.strip()
 
 
@@ -88,8 +86,8 @@ def main() -> int:
             say(f"Note on {note}.")
         with_counts = any(group.counts for group in groups)
         build_harness(with_counts)
-        engines = {entry.engine: 0 for group in groups for entry in group.entries}
-        tree["sources"] = {it.name: it.source_hash() for it in engines if it.folder}
+        engines = (entry.engine for group in groups for entry in group.entries)
+        tree["sources"] = {it.name: it.source_hash() for it in dict.fromkeys(engines) if it.folder}
         run = Runner(folder, options.seed, trace)
         run.prepare(groups)
         machine = {"format": FORMAT_VERSION} | describe_machine() | tree

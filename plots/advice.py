@@ -38,11 +38,6 @@ class Advice(NamedTuple):
     workloads: Sequence[str] = ()  # those that it rests on
 
 
-def is_own(setting: Setting) -> bool:
-    """Whether it is the user's mix or trace."""
-    return bool(setting.mix or WORKLOADS[setting.workload].replay)
-
-
 def evidence_in(run: Run, figures: Sequence[Figure]) -> Evidence:
     """Of the leading figures, the user's own load; or else whole programs; or else any timing."""
     rows = [row for it in figures if it.leads for row in it.rows if run.ranks(row)]
@@ -52,7 +47,7 @@ def evidence_in(run: Run, figures: Sequence[Figure]) -> Evidence:
         for name, own in group_by(timed, lambda row: row.workload).items()
     }
     return (
-        {name: it for name, it in found.items() if is_own(it[0])}
+        {name: it for name, it in found.items() if it[0].mix or WORKLOADS[name].replay}
         or {name: found[name] for name in WHOLE_PROGRAMS if name in found}
         or found
     )
@@ -108,9 +103,10 @@ def compared(run: Run, engine: str, queue: str, evidence: Evidence) -> Iterator[
 
 
 def shares_of_a_core(run: Run, at: Setting) -> dict[str, float]:
-    """What each engine would take in the program that a mix or a trace stands for."""
-    span = run.trace.get("span_ns")
-    rate = at.rate if at.mix else span and 1e9 * run.trace["rows"] / span
+    """What each engine would take in the program that a mix or a trace stands for, if any."""
+    rate = at.rate if at.mix else 0
+    if WORKLOADS[at.workload].replay and run.trace.get("span_ns"):
+        rate = 1e9 * run.trace["rows"] / run.trace["span_ns"]
     return {it: row.median * rate / 1e9 for it, row in run.engines(at).items() if row.ok and rate}
 
 
@@ -128,22 +124,25 @@ def how_to_use(queue: str) -> str:
     return f"Use -DAE_TIMER={name}{', the default' if queue == DEFAULT_QUEUE else detail}."
 
 
+def choice_among(run: Run, order: Sequence[str], evidence: Evidence) -> tuple[str, str]:
+    """The first of the queues, or the default in a tie, and a sentence that says which."""
+    queue, lead = order[0], "the fastest queue"
+    if any(mean_slowness(run, queue, other, evidence) > 1 for other in order):
+        lead += " that ran at the largest sizes"
+    lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)
+    if DEFAULT_QUEUE in order[1:] and 1 <= lag <= AHEAD_RATIO:
+        queue, lead = DEFAULT_QUEUE, f"within {AHEAD_RATIO - 1:.0%} of {lead}"
+    return queue, f"On average, {queue} is {lead}."
+
+
 def advise(run: Run, figures: Sequence[Figure]) -> Advice:
     if run.is_smoke:
         return Advice("A smoke run shows that everything works. It is too brief to give advice.")
     if not (evidence := evidence_in(run, figures)):
         return Advice("This run has no sound timing of a queue, so it recommends none.")
-    order = standings(run, evidence)
-    queue, lead = order[0], "the fastest queue"
-    lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)
-    if DEFAULT_QUEUE in order[1:] and 1 <= lag <= AHEAD_RATIO:
-        queue, lead = DEFAULT_QUEUE, f"within {AHEAD_RATIO - 1:.0%} of {lead}"
-    if any(mean_slowness(run, order[0], name, evidence) > 1 for name in order):
-        lead += " that ran at the largest sizes"
-    reasons = [f"On average, {queue} is {lead}."]
-
-    last = next(iter(evidence.values()))[-1]
-    verdict = how_to_use(queue)
+    order, last = standings(run, evidence), next(iter(evidence.values()))[-1]
+    queue, reason = choice_among(run, order, evidence)
+    verdict, reasons = how_to_use(queue), [reason]
     if len(order) == 1:
         verdict, reasons = f"Of the queues, only {queue} was measured.", []
     elif last.workload not in WHOLE_PROGRAMS:
@@ -155,12 +154,9 @@ def advise(run: Run, figures: Sequence[Figure]) -> Advice:
     added = in_engine_order(structures - {*OUR_QUEUES, *CLASSES})
     for engine in dict.fromkeys([*order[:2], DEFAULT_QUEUE, *added]):
         reasons += compared(run, engine, queue, evidence) if engine != queue else []
-    if is_own(last) and (shares := shares_of_a_core(run, last)):
-        load = (
-            f"{last.rate:,} requests a second on {words.size(last)}"
-            if last.mix
-            else "the trace's pace"
-        )
+    if shares := shares_of_a_core(run, last):
+        rate = f"{last.rate:,} requests a second on {words.size(last)}"
+        load = rate if last.mix else "the trace's pace"
         each = ", ".join(f"{it} {text.number(100 * share)}%" for it, share in shares.items())
         reasons.append(f"At {load}, the timers' share of a core is: {each}.")
         if len(order) > 1 and all(shares.get(name, 1) < NEGLIGIBLE for name in order):

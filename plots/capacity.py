@@ -6,10 +6,10 @@ from typing import Iterator, NamedTuple, Optional
 
 from driver import text, words
 from driver.catalogue import WORKLOADS
-from driver.ranking import Verdict, judge
+from driver.ranking import SATURATED, Verdict, judge
 from driver.results import Row, Setting
 from figure import Figure, Mark
-from runs import SATURATED, Run, sweeps_of
+from runs import Run, sweeps_of
 
 WORKLOAD, BASELINE = "capacity", "list"
 GAIN_AT = 100_000  # timers
@@ -58,9 +58,9 @@ def distance_from_gain(timers: int) -> float:
 
 
 def doubts(run: Run) -> Iterator[str]:
-    if run.idle and not run.is_smoke:
+    if not run.is_smoke and (points := sum(row.metric == "busy" for row in run.idle)):
         yield (
-            f"At {text.several(len(run.idle), 'point')} of {WORKLOAD} the server was under "
+            f"At {text.several(points, 'point')} of {WORKLOAD} the server was under "
             f"{SATURATED}% busy, so it was not the limit. Nothing is concluded from those."
         )
 

@@ -26,6 +26,12 @@ def first_of(panels: Panels) -> Setting:
     return next(iter(panels.values()))[0]
 
 
+def named_way(lines: Sequence[Series], queue: str, term: str) -> list[Series]:
+    """The queue's line, if it has one, with the way of calling in its name."""
+    own = [line for line in lines if line.rows[0].engine == queue][:1]
+    return [line._replace(name=f"{line.name}, {term}") for line in own]
+
+
 class Gallery:
     def __init__(self, runs: Sequence[Run], advised: str = "", everything: bool = False) -> None:
         self.runs, self.advised, self.everything = runs, advised, everything
@@ -101,16 +107,15 @@ class Gallery:
         measured = in_engine_order(row.engine for row in rows)
         queue = next((it for it in (self.advised, DEFAULT_QUEUE, *measured) if it in measured), "")
         for title, sweep in panels.items():
-            ways = []
-            for way, look in zip([workload.metric, *workload.beside], [None, *self.way_looks]):
-                term = metric(way).label if look else workload.label
-                for line in [it for it in self.lines(sweep, way) if it.rows[0].engine == queue][:1]:
-                    drawn = look.bold() if look else line.look
-                    ways.append(line._replace(name=f"{line.name}, {term}", look=drawn))
-                    if look:
-                        terms[term] = f" “{term}”: {text.uncapitalised(metric(way).meaning)}"
-            if len(ways) > 1:
-                charts[title] = ways + [it for it in self.lines(sweep) if not it.rows[0].ours]
+            usual, ways = self.lines(sweep), []
+            for way, look in zip(workload.beside, self.way_looks):
+                term, meaning = metric(way).label, text.uncapitalised(metric(way).meaning)
+                if found := named_way(self.lines(sweep, way), queue, term):
+                    ways.append(found[0]._replace(look=look.bold()))
+                    terms[term] = f" “{term}”: {meaning}"
+            if ways:
+                others = [line for line in usual if not line.rows[0].ours]
+                charts[title] = named_way(usual, queue, workload.label) + ways + others
         if charts:
             figure = figure_of(f"{name} calls", f"{name}: each way of calling {queue}", charts)
             figure.note += "".join(terms.values())

@@ -68,10 +68,10 @@ def place(setting: Setting, usual: Setting) -> str:
 
 
 def losses(run: Run, queue: str, figures: Sequence[Figure]) -> Iterator[Loss]:
-    """Each point counts once, in the first figure that has it. The leading figures come first."""
+    """Each point counts once, in the first figure that has it."""
     seen: set[Setting] = set()
     usual: dict[str, Setting] = {}
-    for figure in sorted(figures, key=lambda it: not it.leads):
+    for figure in figures:
         for panel in figure.panels:
             rows = list(filter(run.ranks, panel.rows))
             own = (row for row in rows if row.engine == queue and row.setting not in seen)

@@ -10,14 +10,14 @@ import capacity
 import tables
 from drawing import TEMPLATES, TWO_COLUMNS, Layout, Style, draw
 from driver import catalogue, metrics, ranking, text, words
-from driver.results import FORMAT_VERSION, Setting, replace_file
+from driver.results import FORMAT_VERSION, replace_file
 from figure import Figure
 from gallery import Gallery
 from losses import losses
 from runs import Run
 
 PHONE = Style(370, bare=True, keys_repeat=True)
-MODULES = (metrics, ranking, tables, text, words)  # that the templates call
+TEMPLATES.globals.update(metrics=metrics, ranking=ranking, tables=tables, text=text, words=words)
 
 
 def pictures(figure: Figure) -> Iterator[tuple[str, Layout]]:
@@ -48,7 +48,8 @@ class Report:
         self.said = advice.advise(run, Gallery([run]).figures())
         # The same leading figures again, now with the advised queue in bold.
         self.figures = Gallery([run], self.said.queue, everything).figures(self.said.workloads)
-        self.losses = list(losses(run, self.said.queue, self.figures))
+        self.leading_first = sorted(self.figures, key=lambda it: not it.leads)
+        self.losses = list(losses(run, self.said.queue, self.leading_first))
 
     def about_losses(self) -> str:
         if any(it.figure.leads for it in self.losses):
@@ -67,13 +68,10 @@ class Report:
     def write(self, path: Path, filters: Sequence[str]) -> None:
         by_workload = tables.tables_of(self.run)
         table_at = {at: it.name for own in by_workload.values() for it in own for at in it.columns}
-        figure_at: dict[Setting, Figure] = {}
-        for figure in sorted(self.figures, key=lambda it: not it.leads):
-            for row in figure.rows:
-                figure_at.setdefault(row.setting, figure)
+        figure_at = {row.setting: it for it in reversed(self.leading_first) for row in it.rows}
         results = self.run.folder.resolve() / "results.csv"
         page = TEMPLATES.get_template("report.html.j2").render(
-            {it.__name__.rpartition(".")[2]: it for it in MODULES} | vars(self),
+            vars(self),
             workloads=catalogue.WORKLOADS,
             filters=filters,
             about_losses=self.about_losses(),

@@ -11,12 +11,11 @@ from driver import text
 from driver.catalogue import WORKLOADS
 from driver.command import Problem
 from driver.engines import in_engine_order
-from driver.ranking import ranked
+from driver.ranking import ranked, unsaturated
 from driver.results import Row, Setting, group_by, read_json, read_rows
 from driver.workload import DEFAULT_RESOLUTION_NS
 from looks import DASHES
 
-SATURATED = 90  # percent of the time; a server that was less busy was waiting for its client
 TRACE_COUNTS = ("rows", "span_ns", "created", "moved", "cancelled", "ignored", "fired", "peak")
 TRACE_LISTS = ("peak_by_period", "arms_by_digits")
 
@@ -58,17 +57,14 @@ class Run:
         return group_by(sound, lambda row: row.setting)
 
     @cached_property
-    def idle(self) -> set[tuple[str, Setting]]:
-        """Each engine and case in which a server that should have been saturated was not."""
-        rows = (row for row in self.rows if row.metric == "busy" and row.median < SATURATED)
-        return {(row.engine, row.setting._replace(metric="")) for row in rows}
+    def idle(self) -> set[Row]:
+        return unsaturated(self.rows)
 
     def engines(self, setting: Setting) -> dict[str, Row]:
         """Those that may be ranked, best first. Of two builds, the one that ships counts."""
-        case = setting._replace(metric="")
-        rows = [row for row in self.at.get(setting, []) if (row.engine, case) not in self.idle]
-        rows.sort(key=lambda row: row.tuning != "off")
-        return {row.engine: row for row in ranked({it.engine: it for it in rows}.values())}
+        rows = self.at.get(setting, [])
+        shipped = {row.engine: row for row in sorted(rows, key=lambda row: row.tuning != "off")}
+        return {row.engine: row for row in ranked(shipped.values()) if row not in self.idle}
 
     def ranks(self, row: Row) -> bool:
         return row is self.engines(row.setting).get(row.engine)

@@ -84,12 +84,13 @@ def undecided(group: Group, outcomes: Sequence[Outcome]) -> list[Outcome]:
     if WORKLOADS[group.setting.workload].is_operation:
         for pair in itertools.combinations(rows, 2):
             verdict, _, low, high = judge(*pair)
-            if verdict == Verdict.NOISY and low and high and max(high, 1 / low) >= LARGE_RATIO:
+            if verdict == Verdict.UNDECIDED and low and high and max(high, 1 / low) >= LARGE_RATIO:
                 found += pair
     else:  # the answer is which queue to use, and how it stands to each other engine
         for best in ranked(row for row in rows if row.ours)[:1]:
-            rivals = [r for r in rows if r is not best and judge(best, r).verdict == Verdict.NOISY]
-            found = rivals and [best, *rivals]
+            for row in rows:
+                if row is not best and judge(best, row).verdict == Verdict.UNDECIDED:
+                    found += [best, row]
     return [outcome for outcome, row in zip(outcomes, rows) if row in found]
 
 
@@ -111,7 +112,7 @@ class Runner:
     def prepare(self, groups: Sequence[Group]) -> None:
         """Builds each structure, and checks it against a model."""
         entries = [it for group in groups for it in group.entries if it.engine.folder]
-        builds = list({Entry(it.engine, it.engine.name, it.tuning, 1): 0 for it in entries})
+        builds = [*dict.fromkeys(Entry(it.engine, it.engine.name, it.tuning, 1) for it in entries)]
         with ThreadPoolExecutor(harness.CORES) as pool:
             errors = list(pool.map(lambda it: build_module(it.engine, it.tuning), builds))
         for entry, error in zip(builds, errors):

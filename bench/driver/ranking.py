@@ -4,7 +4,7 @@ import enum
 import functools
 import math
 import statistics
-from typing import Iterable, NamedTuple, Optional
+from typing import Iterable, NamedTuple, Optional, Sequence
 
 from .metrics import COUNT_METRICS, metric
 from .results import Row
@@ -18,14 +18,15 @@ CLEAR_RATIO = 1.3  # the least that counts where rounds are not paired: two runs
 GULF_RATIO = 4  # clear with no interval: from the worst round of one to the best of the other
 FEWEST_REPETITIONS = 3
 SMALLEST_COUNT = 0.05  # per operation: counts that differ by less are level, whatever their ratio
+SATURATED = 90  # percent of the time; a server that was less busy was waiting for its client
 
 
 class Verdict(enum.Enum):
-    AHEAD = "clearly ahead"
-    BEHIND = "clearly behind"
-    LEVEL = "level"
-    NOISY = "undecided"
-    NOT_COMPARABLE = "not comparable"  # there is no figure to judge
+    AHEAD = enum.auto()
+    BEHIND = enum.auto()
+    LEVEL = enum.auto()
+    UNDECIDED = enum.auto()
+    NOT_COMPARABLE = enum.auto()  # there is no figure to judge
 
 
 class Judgement(NamedTuple):
@@ -55,6 +56,12 @@ def ranked(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: badness(row, row.median) if row.ok else math.inf)
 
 
+def unsaturated(rows: Sequence[Row]) -> set[Row]:
+    """Those from a server that should have been the limit, and was not. They count for nothing."""
+    idle = {(it.name, it.setting) for it in rows if it.metric == "busy" and it.median < SATURATED}
+    return {row for row in rows if idle and (row.name, row.setting._replace(metric="busy")) in idle}
+
+
 def for_the_better_of(row: Row, other: Row) -> Verdict:
     return Verdict.AHEAD if ranked([other, row])[0] is row else Verdict.BEHIND
 
@@ -66,7 +73,7 @@ def log_costs(row: Row) -> list[float]:
 
 def from_interval(low: float, high: float) -> Judgement:
     """The interval is that of the logarithm of the ratio."""
-    verdict = Verdict.LEVEL if max(-low, high) < math.log(LEVEL_RATIO) else Verdict.NOISY
+    verdict = Verdict.LEVEL if max(-low, high) < math.log(LEVEL_RATIO) else Verdict.UNDECIDED
     if max(low, -high) > math.log(AHEAD_RATIO):
         verdict = Verdict.AHEAD if low > 0 else Verdict.BEHIND
     logarithms = (low + high) / 2, low, high
@@ -90,7 +97,7 @@ def judge_by_quartiles(row: Row, other: Row) -> Judgement:
     apart = row.high < other.low or other.high < row.low
     clear = enough and apart and larger >= CLEAR_RATIO * smaller
     return Judgement(
-        for_the_better_of(row, other) if clear else Verdict.NOISY, advantage(row, other)
+        for_the_better_of(row, other) if clear else Verdict.UNDECIDED, advantage(row, other)
     )
 
 
@@ -124,7 +131,7 @@ def judge(row: Row, other: Row) -> Judgement:
     found = from_gains(tuple(b - a for a, b in zip(own, others)))
     # A few rounds make an interval so wide that it can leave a factor of 100 in doubt.
     gulf = max(min(others) - max(own), min(own) - max(others))
-    if found.verdict == Verdict.NOISY and gulf >= math.log(GULF_RATIO):
+    if found.verdict == Verdict.UNDECIDED and gulf >= math.log(GULF_RATIO):
         return Judgement(for_the_better_of(row, other), found.ratio)
     return found
 
@@ -143,4 +150,4 @@ def judge_across_runs(row: Row, other: Row) -> Judgement:
     freedom = sum(errors) ** 2 / sum(e**2 / (len(each) - 1) for e, each in zip(errors, logs))
     found = from_interval(*t.interval(CONFIDENCE, freedom, gain, math.sqrt(sum(errors))))
     small = found.verdict != Verdict.LEVEL and abs(gain) < math.log(CLEAR_RATIO)
-    return found._replace(verdict=Verdict.NOISY) if small else found
+    return found._replace(verdict=Verdict.UNDECIDED) if small else found

@@ -1,52 +1,53 @@
 """The terminal's account of a run: a table for each sweep."""
 
-from typing import Iterator, Optional, Sequence
+from typing import Collection, Iterator, Sequence
 
 from . import text, words
 from .catalogue import WORKLOADS
 from .engines import DEFAULT_QUEUE, original
 from .metrics import COUNT_METRICS, metric
-from .ranking import Verdict, advantage, judge, ranked
+from .ranking import SATURATED, Verdict, advantage, judge, ranked, unsaturated
 from .results import Row, group_by
 
 LEGEND = "Each figure is a median. * marks the best at a size, and those shown to be level with it."
+IDLE = f"In brackets, and not ranked: the server was under {SATURATED}% busy, so not the limit."
 
 
-def cell(row: Optional[Row], best: Row) -> str:
-    """A mark stands before the figure, so that the digits line up."""
-    if not row:
-        return ""
+def cell(row: Row, best: Row, idle: Collection[Row]) -> str:
+    """A star stands before the figure, so that the digits line up."""
+    if row in idle:
+        return f"({words.median(row)})"
     is_level = row.metric == best.metric and judge(best, row).verdict == Verdict.LEVEL
     return ("*" if row.ok and (row is best or is_level) else "") + words.median(row)
 
 
-def remark(rows: Sequence[Row], best: Row) -> str:
+def remark(rows: Sequence[Row], best: Row, idle: Collection[Row]) -> str:
     """On one engine: why it stopped, or else how it stands to the best."""
     for row in rows:
         if row.status == "cut":
             return f"at {text.count(row.timers)} {row.why}"
-    if rows[-1] is best or rows[-1].setting != best.setting:
+    if rows[-1] is best or rows[-1].setting != best.setting or rows[-1] in idle:
         return ""
     verdict, ratio = judge(best, rows[-1]).verdict, advantage(best, rows[-1])
     if verdict == Verdict.AHEAD:
         return f"{text.ratio(ratio)} behind" if ratio else "behind"
-    return (verdict if verdict == Verdict.LEVEL else Verdict.NOISY).value
+    return "level" if verdict == Verdict.LEVEL else "undecided"
 
 
-def sweep_table(rows: Sequence[Row], beside: Sequence[Row] = ()) -> str:
+def sweep_table(rows: Sequence[Row], beside: Sequence[Row] = (), idle: Collection[Row] = ()) -> str:
     """Engines by sizes, best at the largest size first. Under them stand the rows `beside`."""
     from tabulate import tabulate  # late, so that a command can first install it
 
-    by_size = {size: ranked(at) for size, at in sorted(group_by(rows, lambda r: r.timers).items())}
+    best_first = sorted(ranked(rows), key=lambda row: (not row.ok, row in idle))
+    by_size = dict(sorted(group_by(best_first, lambda row: row.timers).items()))
     last = max((size for size, at in by_size.items() if at[0].ok), default=max(by_size))
     order = [row.name for row in [*by_size[last], *rows]]
     by_name = group_by(sorted(rows, key=lambda row: order.index(row.name)), lambda row: row.name)
     by_name |= group_by(beside, lambda row: f"{row.name}, {metric(row.metric).label}")
     lines = []
     for name, own in by_name.items():
-        at = {row.timers: row for row in own}
-        cells = [cell(at.get(size), ranking[0]) for size, ranking in by_size.items()]
-        lines.append([name, *cells, remark(own, by_size[last][0])])
+        cells = {row.timers: cell(row, by_size[row.timers][0], idle) for row in own}
+        lines.append([name, *map(cells.get, by_size), remark(own, by_size[last][0], idle)])
 
     row, workload = rows[0], WORKLOADS[rows[0].workload]
     unit = words.quantity(row) if row.metric in COUNT_METRICS else row.unit
@@ -61,23 +62,23 @@ def sweep_table(rows: Sequence[Row], beside: Sequence[Row] = ()) -> str:
 def verdict_on_copies(rows: Sequence[Row]) -> str:
     pairs = group_by(rows, lambda row: (row.setting, original(row.engine), row.tuning)).values()
     verdicts = [judge(*pair).verdict for pair in pairs if sum(row.ok for row in pair) == 2]
-    level, noisy = verdicts.count(Verdict.LEVEL), verdicts.count(Verdict.NOISY)
+    level, undecided = verdicts.count(Verdict.LEVEL), verdicts.count(Verdict.UNDECIDED)
     return (
         f"Each engine against its copy, in {len(verdicts)} cases: {level} level, "
-        f"{noisy} undecided, {len(verdicts) - level - noisy} with a false winner."
+        f"{undecided} undecided, {len(verdicts) - level - undecided} with a false winner."
     )
 
 
 def tables(rows: Sequence[Row]) -> Iterator[str]:
     """A wrong or failed engine is in none of them."""
-    rows = [row for row in rows if not row.broken]
+    rows, idle = [row for row in rows if not row.broken], unsaturated(rows)
     shown = [row for row in rows if row.metric in (WORKLOADS[row.workload].metric, *COUNT_METRICS)]
     sweeps = group_by(rows, lambda row: row.setting.without_size())
     for setting in dict.fromkeys(row.setting.without_size() for row in shown):
         others = (setting._replace(metric=name) for name in WORKLOADS[setting.workload].beside)
         beside = [row for it in others for row in sweeps.get(it, []) if row.name == DEFAULT_QUEUE]
-        yield sweep_table(sweeps[setting], beside)
+        yield sweep_table(sweeps[setting], beside, idle)
     if shown:
-        yield LEGEND
+        yield f"{LEGEND}\n{IDLE}" if idle else LEGEND
     if any(row.kind == "copy" for row in shown):
         yield verdict_on_copies(shown)

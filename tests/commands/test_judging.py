@@ -88,9 +88,9 @@ class Judging(unittest.TestCase):
 
     def test_level_needs_a_narrow_interval(self):
         self.assertEqual(self.verdict([100] * 5, [99, 101, 100, 102, 98]), Verdict.LEVEL)
-        self.assertEqual(self.verdict([100] * 5, [70, 140, 100, 120, 85]), Verdict.NOISY)
+        self.assertEqual(self.verdict([100] * 5, [70, 140, 100, 120, 85]), Verdict.UNDECIDED)
         self.assertEqual(self.verdict([100] * 5, [103] * 5), Verdict.LEVEL)
-        self.assertEqual(self.verdict([100] * 2, [100] * 2), Verdict.NOISY)
+        self.assertEqual(self.verdict([100] * 2, [100] * 2), Verdict.UNDECIDED)
 
     def test_one_spoilt_round_hides_nothing(self):
         self.assertEqual(
@@ -99,7 +99,7 @@ class Judging(unittest.TestCase):
 
     def test_a_gulf_is_clear_even_in_three_wild_rounds(self):
         self.assertEqual(self.verdict([1, 90, 30], [400, 900, 500]), Verdict.AHEAD)
-        self.assertEqual(self.verdict([1, 90, 30], [300, 900, 500]), Verdict.NOISY)
+        self.assertEqual(self.verdict([1, 90, 30], [300, 900, 500]), Verdict.UNDECIDED)
 
     def test_the_direction_follows_the_metric(self):
         self.assertEqual(self.verdict([1] * 3, [2] * 3, key="throughput[1/s]"), Verdict.BEHIND)
@@ -118,7 +118,7 @@ class Judging(unittest.TestCase):
 
     def test_two_runs_differ_only_by_a_large_factor(self):
         before = row("heap", [100, 101, 99, 100, 102])
-        for factor, verdict in (1, Verdict.LEVEL), (1.2, Verdict.NOISY), (1.4, Verdict.BEHIND):
+        for factor, verdict in (1, Verdict.LEVEL), (1.2, Verdict.UNDECIDED), (1.4, Verdict.BEHIND):
             after = row("heap", [factor * value for value in reversed(before.rounds)])
             self.assertEqual(judge_across_runs(after, before).verdict, verdict)
 
@@ -143,7 +143,7 @@ class Judging(unittest.TestCase):
     def test_a_trace_or_a_mix_gets_rounds_while_the_answer_is_open(self):
         for line in "--trace x", "--mix push:1s":
             exact = verdicts_of_quick_runs(1.62, 40, f"{line} --repetitions 3")
-            self.assertGreater(exact[Verdict.NOISY], 20)
+            self.assertGreater(exact[Verdict.UNDECIDED], 20)
             self.assertGreaterEqual(verdicts_of_quick_runs(1.62, 40, line)[Verdict.AHEAD], 39)
         (rows,) = runs_of("--trace x", {"list": 9000, "heap": 101, "wheel": 100})
         self.assertEqual([row.repetitions > 3 for row in rows], [False, True, True])
@@ -175,6 +175,15 @@ class Judging(unittest.TestCase):
                 "sorted timed out at 1k creating the timers beforehand was too slow",
             ],
         )
+
+    def test_the_table_ranks_no_server_that_was_waiting_for_its_client(self):
+        rows = []
+        for name, cost, busy in ("heap", 10, 60), ("wheel", 20, 99), ("list", 90, 99):
+            rows += row(name, [cost] * 3), row(name, [busy] * 3, key="busy[%]")
+        table, legend = summary.tables(rows)
+        lines = [" ".join(line.split()) for line in table.splitlines()[3:]]
+        self.assertEqual(lines, ["wheel *20", "list 90 4.5x behind", "heap (10)"])
+        self.assertIn("under 90% busy", legend)
 
 
 if __name__ == "__main__":
