@@ -127,8 +127,9 @@ def how_to_use(queue: str) -> str:
 def choice_among(run: Run, order: Sequence[str], evidence: Evidence) -> tuple[str, str]:
     """The first of the queues, or the default in a tie, and a sentence that says which."""
     queue, lead = order[0], "the fastest queue"
-    if any(mean_slowness(run, queue, other, evidence) > 1 for other in order):
+    if spared := [other for other in order if mean_slowness(run, queue, other, evidence) > 1]:
         lead += " that ran at the largest sizes"
+        lead += f". At the smaller ones it trails {text.listed(spared)}"
     lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)
     if DEFAULT_QUEUE in order[1:] and 1 <= lag <= AHEAD_RATIO:
         queue, lead = DEFAULT_QUEUE, f"within {AHEAD_RATIO - 1:.0%} of {lead}"

@@ -1,14 +1,16 @@
 """From how many timers is Redis's list a problem, and what does a better queue give?"""
 
+import itertools
 import math
 import statistics
+from dataclasses import replace
 from typing import Iterator, NamedTuple, Optional
 
 from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.ranking import SATURATED, Verdict, judge
-from driver.results import Row, Setting
-from figure import Figure, Mark
+from driver.results import Row, Setting, figures_of
+from figure import Figure, Mark, Series, figure_of
 from runs import Run, sweeps_of
 
 WORKLOAD, BASELINE = "capacity", "list"
@@ -16,6 +18,7 @@ GAIN_AT = 100_000  # timers
 # The sizes are a factor of 3 apart, so a loss of 49% had better count as half.
 TENTH, HALF = 0.095, 0.475
 LINES = "Solid lines are this library's timer queues, and dashed ones are other event loops."
+DRIFT = "Where all the lines dip, the machine itself was slower: capacity-share leaves that out."
 CASES = {"replace": "each request replaces a timer", "waiting": "the timers only wait"}
 
 
@@ -99,6 +102,7 @@ class Answer:
     """For one distribution and load."""
 
     def __init__(self, points: list[Point], usual: Setting) -> None:
+        self.points = points
         self.last = points[-1].best.setting  # the largest at which the list met another queue
         self.tenth, self.half = first_to_lose(points, TENTH), first_to_lose(points, HALF)
         served = (it for it in points if it.baseline.ok and it.baseline.median > 0)
@@ -163,4 +167,27 @@ def annotate(figure: Figure, run: Run) -> None:
             if not panel.values and answer.last in (row.setting for row in panel.rows):
                 panel.marks = list(answer.marks(panel.y.high))
                 figure.title = f"Redis's timer list {answer.verdict()}, if {answer.case}"
-    figure.note = " ".join([f"{WORKLOADS[WORKLOAD].title}. {LINES}", figure.note, *doubts(run)])
+    pairs = (pair for it in answers(run) for pair in itertools.combinations(it.points, 2))
+    dips = any(1.1 * smaller.best.median < larger.best.median for smaller, larger in pairs)
+    notes = [f"{WORKLOADS[WORKLOAD].title}.", LINES, figure.note, DRIFT if dips else ""]
+    figure.note = " ".join(filter(None, [*notes, *doubts(run)]))
+
+
+def as_shares(figure: Figure, run: Run) -> Iterator[Figure]:
+    """The figure again, without the machine's drift: as the losses are judged."""
+    best = {point.best.setting: point.best for it in answers(run) for point in it.points}
+
+    def share(row: Row) -> Row:
+        pairs = zip(row.rounds, best[row.setting].rounds)
+        rounds = tuple(100 * own / other for own, other in pairs if other > 0)
+        return replace(row, unit="% of the best queue's throughput", **figures_of(rounds))
+
+    charts: dict[str, list[Series]] = {}
+    for panel in figure.panels:
+        for line in panel.series:
+            shares = [share(row) for row in line.rows if row.setting in best and run.ranks(row)]
+            if rows := [row for row in shares if row.rounds]:
+                charts.setdefault(panel.title, []).append(line._replace(rows=rows))
+    if charts:
+        title = f"{WORKLOAD}: throughput, as a share of the best queue's in the same round"
+        yield figure_of(f"{WORKLOAD} share", title, charts)

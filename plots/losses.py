@@ -2,18 +2,19 @@
 
 import itertools
 import math
-from typing import Iterator, NamedTuple, Sequence
+from typing import Callable, Iterator, NamedTuple, Sequence
 
 from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.engines import in_engine_order
 from driver.metrics import metric
-from driver.ranking import Verdict, advantage, judge, ranked
+from driver.ranking import LARGE_RATIO, Verdict, advantage, judge, ranked
 from driver.results import Row, Setting, group_by
 from figure import Figure
 from runs import Run
 
 Defeat = tuple[Row, Row]  # the winner and the loser, at one point
+Test = Callable[[Row, Row], bool]
 
 
 class Loss(NamedTuple):
@@ -29,13 +30,19 @@ def beats(row: Row, other: Row) -> bool:
     return judge(row, other).verdict == Verdict.AHEAD and ranked([other, row])[0] is row
 
 
-def defeats(row: Row, rows: Sequence[Row]) -> list[Defeat]:
+def seems_to_beat(row: Row, other: Row) -> bool:
+    """By a gap that a reader of the figure will see, but that the rounds leave in doubt."""
+    is_large = (advantage(row, other) or 0) >= LARGE_RATIO
+    return is_large and judge(row, other).verdict == Verdict.UNDECIDED
+
+
+def defeats(row: Row, rows: Sequence[Row], wins: Test) -> list[Defeat]:
     """An engine that is no queue has one way of calling, which stands against each of ours."""
     workload, settings = WORKLOADS[row.workload], [row.setting]
     if row.metric in workload.beside:
         settings.append(row.setting._replace(metric=workload.metric))
     rivals = (it for it in rows if it.engine != row.engine and it.kind != "copy")
-    return [(it, row) for it in rivals if it.setting in settings and beats(it, row)]
+    return [(it, row) for it in rivals if it.setting in settings and wins(it, row)]
 
 
 def ranges(line: Sequence[Row], lost: set[Setting]) -> str:
@@ -67,7 +74,7 @@ def place(setting: Setting, usual: Setting) -> str:
     return ", ".join([setting.workload, *details, *words.unusual(setting, usual)])
 
 
-def losses(run: Run, queue: str, figures: Sequence[Figure]) -> Iterator[Loss]:
+def losses(run: Run, queue: str, figures: Sequence[Figure], wins: Test = beats) -> Iterator[Loss]:
     """Each point counts once, in the first figure that has it."""
     seen: set[Setting] = set()
     usual: dict[str, Setting] = {}
@@ -78,5 +85,5 @@ def losses(run: Run, queue: str, figures: Sequence[Figure]) -> Iterator[Loss]:
             for sweep, line in group_by(own, lambda row: row.setting.without_size()).items():
                 seen.update(row.setting for row in line)
                 first = usual.setdefault(sweep.workload, sweep)
-                if found := [it for row in line for it in defeats(row, rows)]:
+                if found := [it for row in line for it in defeats(row, rows, wins)]:
                     yield Loss(figure, place(sweep, first), in_words(line, found))

@@ -13,7 +13,7 @@ from driver import catalogue, metrics, ranking, text, words
 from driver.results import FORMAT_VERSION, replace_file
 from figure import Figure
 from gallery import Gallery
-from losses import losses
+from losses import Loss, losses, seems_to_beat
 from runs import Run
 
 PHONE = Style(370, bare=True, keys_repeat=True)
@@ -51,18 +51,26 @@ class Report:
         self.leading_first = sorted(self.figures, key=lambda it: not it.leads)
         self.losses = list(losses(run, self.said.queue, self.leading_first))
 
-    def about_losses(self) -> str:
-        if any(it.figure.leads for it in self.losses):
-            return f"Where another engine clearly beats {self.said.queue}:"
-        return self.said.queue and f"No engine clearly beats {self.said.queue} in the main plots."
+    def exceptions(self) -> dict[str, list[Loss]]:
+        """The losses in the main plots, under their headings."""
+        queue, leading = self.said.queue, [it for it in self.figures if it.leads]
+        found = {}
+        if clear := [it for it in self.losses if it.figure.leads]:
+            found[f"Where another engine clearly beats {queue}:"] = clear
+        elif queue:
+            found[f"No engine clearly beats {queue} in the main plots."] = []
+        if unsure := list(losses(self.run, queue, leading, seems_to_beat)):
+            found["Where one seems to, but more --repetitions are needed to be sure:"] = unsure
+        return found
 
     def in_words(self) -> str:
         """The answer is a paragraph of its own, which bench/run puts over its tables."""
-        lines = [*self.caveats, self.said.verdict, *self.said.reasons, self.about_losses()]
-        lines += [f"- {it.place}: {it.words}" for it in self.losses if it.figure.leads]
+        lines = [*self.caveats, self.said.verdict, *self.said.reasons]
+        for heading, found in self.exceptions().items():
+            lines += [heading, *(f"- {it.place}: {it.words}" for it in found)]
         if more := sum(not it.figure.leads for it in self.losses):
-            lines.append(f"The report lists {text.several(more, 'more case')}, in further plots.")
-        paragraphs = filter(None, [self.answer, [*filter(None, lines)]])
+            lines.append(f"The report's further plots have {more} more of its clear losses.")
+        paragraphs = filter(None, [self.answer, lines])
         return "\n\n".join("\n".join(map(text.printable, it)) for it in paragraphs)
 
     def write(self, path: Path, filters: Sequence[str]) -> None:
@@ -74,7 +82,7 @@ class Report:
             vars(self),
             workloads=catalogue.WORKLOADS,
             filters=filters,
-            about_losses=self.about_losses(),
+            exceptions=self.exceptions(),
             pictures=pictures,
             by_workload=by_workload,
             tables_for=lambda figure: dict.fromkeys(table_at[it.setting] for it in figure.rows),

@@ -1,12 +1,10 @@
 """Runs the rounds of each group, adds more while the answer is open, and makes rows of them."""
 
 import itertools
-import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from statistics import quantiles
 from typing import Any, Iterator, Optional, Sequence
 
 from . import harness, text
@@ -16,12 +14,11 @@ from .command import Problem, say
 from .engines import COPY
 from .metrics import metric
 from .plan import Entry, Group
-from .ranking import Verdict, judge, ranked
-from .results import Row, Setting, write_json, write_rows
+from .ranking import LARGE_RATIO, Verdict, judge, ranked
+from .results import Row, Setting, figures_of, write_json, write_rows
 from .trace import Trace
 
 SAMPLES = "samples[count]"
-LARGE_RATIO = 1.5  # between any two structures, a difference this large is shown or ruled out
 MOST_ADDITIONS = 5  # each as many rounds again as were planned
 
 
@@ -45,19 +42,13 @@ def headline_row(group: Group, outcome: Outcome) -> Row:
 
 def row_of(group: Group, outcome: Outcome, key: str) -> Row:
     (name, unit), entry, values = key.rstrip("]").split("["), outcome.entry, outcome.values(key)
-    # Of fewer than three values, the quartiles would lie outside them.
-    low, median, high = quantiles(values if len(values) > 2 else (values or (math.nan,)) * 2)
     return Row(
         **group.setting._replace(metric=entry.beside or name)._asdict(),
         engine=entry.label,
         kind=entry.engine.kind if entry.label == entry.engine.name else "copy",
         tuning=entry.tuning,
         unit=unit,
-        median=median,
-        low=low,
-        high=high,
-        repetitions=len(values),
-        rounds=values,
+        **figures_of(values),
         samples=round(sum(outcome.values(SAMPLES))),
         status=outcome.status,
         reason=outcome.reason,
@@ -162,8 +153,7 @@ class Runner:
         if name not in self.broken:
             return row
         status, cause = self.broken[name]
-        row = replace(row, median=math.nan, low=math.nan, high=math.nan, rounds=(), repetitions=0)
-        return replace(row, status=status, cause=cause, reason="", samples=0)
+        return replace(row, status=status, cause=cause, reason="", samples=0, **figures_of(()))
 
     def run_rounds(self, group: Group, outcomes: Sequence[Outcome]) -> None:
         for outcome in outcomes:

@@ -15,6 +15,7 @@ TRIMMED = 0.15  # of the rounds at each end, rounded down: a pause of the machin
 AHEAD_RATIO = 1.05  # clearly ahead: the whole interval lies above this
 LEVEL_RATIO = 1.15  # level: the whole interval lies within this, either way
 CLEAR_RATIO = 1.3  # the least that counts where rounds are not paired: two runs, or format 1
+LARGE_RATIO = 1.5  # a gap this large gets more rounds, and is mentioned even if it stays undecided
 GULF_RATIO = 4  # clear with no interval: from the worst round of one to the best of the other
 FEWEST_REPETITIONS = 3
 SMALLEST_COUNT = 0.05  # per operation: counts that differ by less are level, whatever their ratio

@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
+from statistics import quantiles
 from typing import Any, Callable, Iterable, Mapping, NamedTuple, Sequence, TypeVar, Union
 
 from .catalogue import WORKLOADS
@@ -131,6 +132,13 @@ class Row:
 TYPES = {field.name: field.type for field in fields(Row) if field.name != "format"}
 COLUMNS = list(TYPES)
 REQUIRED_COLUMNS = COLUMNS[: COLUMNS.index("active")]
+
+
+def figures_of(rounds: tuple[float, ...]) -> dict[str, Any]:
+    """The fields of a row that follow from its rounds."""
+    # Of fewer than three values, the quartiles would lie outside them.
+    low, median, high = quantiles(rounds if len(rounds) > 2 else (rounds or (math.nan,)) * 2)
+    return dict(low=low, median=median, high=high, repetitions=len(rounds), rounds=rounds)
 
 
 def group_by(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

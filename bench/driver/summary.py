@@ -6,19 +6,24 @@ from . import text, words
 from .catalogue import WORKLOADS
 from .engines import DEFAULT_QUEUE, original
 from .metrics import COUNT_METRICS, metric
-from .ranking import SATURATED, Verdict, advantage, judge, ranked, unsaturated
+from .ranking import LARGE_RATIO, SATURATED, Verdict, advantage, judge, ranked, unsaturated
 from .results import Row, group_by
 
-LEGEND = "Each figure is a median. * marks the best at a size, and those shown to be level with it."
+LEGEND = (
+    "Each figure is a median, and a blank was not measured. * marks the best at a size, and those\n"
+    "shown to be level with it. Pairs are judged round by round, since a machine's speed drifts."
+)
 IDLE = f"In brackets, and not ranked: the server was under {SATURATED}% busy, so not the limit."
 
 
 def cell(row: Row, best: Row, idle: Collection[Row]) -> str:
     """A star stands before the figure, so that the digits line up."""
+    in_thousands = row.ok and row.unit.startswith("req/")  # or a table of 13 sizes is too wide
+    figure = f"{text.number(row.median / 1000)}k" if in_thousands else words.median(row)
     if row in idle:
-        return f"({words.median(row)})"
+        return f"({figure})"
     is_level = row.metric == best.metric and judge(best, row).verdict == Verdict.LEVEL
-    return ("*" if row.ok and (row is best or is_level) else "") + words.median(row)
+    return ("*" if row.ok and (row is best or is_level) else "") + figure
 
 
 def remark(rows: Sequence[Row], best: Row, idle: Collection[Row]) -> str:
@@ -31,7 +36,9 @@ def remark(rows: Sequence[Row], best: Row, idle: Collection[Row]) -> str:
     verdict, ratio = judge(best, rows[-1]).verdict, advantage(best, rows[-1])
     if verdict == Verdict.AHEAD:
         return f"{text.ratio(ratio)} behind" if ratio else "behind"
-    return "level" if verdict == Verdict.LEVEL else "undecided"
+    if verdict == Verdict.LEVEL:
+        return "level"
+    return f"{text.ratio(ratio)}, but undecided" if ratio and ratio >= LARGE_RATIO else "undecided"
 
 
 def sweep_table(rows: Sequence[Row], beside: Sequence[Row] = (), idle: Collection[Row] = ()) -> str:

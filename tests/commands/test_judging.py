@@ -176,6 +176,10 @@ class Judging(unittest.TestCase):
             ],
         )
 
+    def test_the_table_gives_a_wide_gap_even_if_it_is_undecided(self):
+        table = summary.sweep_table([row("heap", [10, 30, 20]), row("wheel", [90, 35, 60])])
+        self.assertRegex(table, "wheel +60 +3x, but undecided")
+
     def test_the_table_ranks_no_server_that_was_waiting_for_its_client(self):
         rows = []
         for name, cost, busy in ("heap", 10, 60), ("wheel", 20, 99), ("list", 90, 99):

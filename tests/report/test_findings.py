@@ -117,6 +117,15 @@ class Capacity(unittest.TestCase):
         self.assertIn("from 300 timers, and half from 3,000", first.title)
         self.assertEqual([mark.end[0] for mark in first.panels[0].marks], [300, 3000, 100_000])
 
+    def test_the_machines_drift_is_named_and_has_no_part_in_the_shares(self):
+        for wheel, dips in ((200, 150, 200), True), ((200, 200, 150), False):
+            slower = [rate * share for rate, share in zip(wheel, (1, 0.8, 0.1))]
+            rows = sweep(sizes=(1, 1000, 100_000), wheel=wheel, list=slower)
+            main, shares = report_on(rows).figures
+            self.assertEqual("the machine itself was slower" in main.note, dips)
+            drawn = [[round(point[1]) for point in it.points] for it in shares.panels[0].series]
+            self.assertEqual((shares.name, drawn), ("capacity-share", [[100, 80, 10], [100] * 3]))
+
 
 class Advice(unittest.TestCase):
     def test_it_names_the_queue_that_is_lowest_in_the_figure(self):
@@ -137,6 +146,7 @@ class Advice(unittest.TestCase):
     def test_a_queue_does_not_win_by_missing_the_large_sizes(self):
         rows = steady(100, sorted=10, wheel=50) + steady(100_000, wheel=90)
         self.assertRegex(report_on(rows).in_words(), "(?s)=wheel.* that ran at the largest sizes")
+        self.assertIn("At the smaller ones it trails sorted.", report_on(rows).in_words())
         rows.append(measured("steady", "sorted", 100_000, []))
         self.assertEqual(report_on(rows).said.queue, "wheel")
 
@@ -214,6 +224,12 @@ class Losses(unittest.TestCase):
         self.assertEqual(said["steady, idle"], "heap at 1k; libev-list at 1k to 1M connections")
         self.assertRegex(said["steady, cancel, calls in ms"], "^libev and libev-list at 1k to 1M")
         self.assertFalse([it for it in said if it.startswith(("capacity", "life", "memory"))])
+
+    def test_a_wide_gap_in_noisy_rounds_is_listed_apart(self):
+        for rounds, is_listed in ([10, 30, 60], True), ([10, 50, 90], False):
+            report = report_on([*steady(wheel=70), measured("steady", "libev", 1000, rounds)])
+            self.assertEqual(report.losses, [])
+            self.assertEqual("sure:\n- steady, idle: libev at 1k" in report.in_words(), is_listed)
 
     def test_a_busy_machine_is_no_loss_but_a_timeout_is(self):
         rows = steady(10, wheel=1, heap=1e6) + steady(heap=9)
