@@ -19,10 +19,11 @@ typedef struct DueRun {
 
 typedef struct DueList {
     size_t keyCount, keyRoom;
-    SortKey *keys; /* of the nodes that are in no run yet; after `keyRoom` comes as much scratch */
+    SortKey *keys; /* of the nodes that are in no run yet */
     unsigned runCount;
     DueRun runs[64];
-    SortKey fewKeys[2 * FEW_KEYS]; /* more than these are allocated, until the next dueSort */
+    SortKey
+        fewKeys[SORT_ROOM * FEW_KEYS]; /* more than these are allocated, until the next dueSort */
 } DueList;
 
 typedef void NodeVisitor(Node *node, void *context);
@@ -37,19 +38,26 @@ HOT bool ringEndsBefore(const Node *ring, const Node *node) {
     return ringIsEmpty(ring) || nodeRunsBefore(ringPrev(ring), node);
 }
 
-/* `from` is not empty. Its rest moves at once, as soon as no node of `to` comes between. */
+/* Moves the nodes of `from` in stretches, each as far as the next node of `to`. */
 static void dueMerge(Node *to, Node *from) {
-    Node *at = to;
-    for (Node *node, *next = ringNext(to); !ringEndsBefore(to, node = ringNext(from));) {
-        while (nodeRunsBefore(next, node)) next = ringNext(next);
-        if (ringEndsBefore(from, next)) {
-            at = next;
-            break;
-        }
-        ringRemove(node);
-        ringInsertBefore(next, node);
+    for (Node *next = ringNext(to); !ringIsEmpty(from);) {
+        Node *last = ringNext(from);
+        if (ringEndsBefore(to, last)) next = to;
+        while (next != to && nodeRunsBefore(next, last)) next = ringNext(next);
+        if (next == to || ringEndsBefore(from, next))
+            last = ringPrev(from);
+        else
+            while (nodeRunsBefore(ringNext(last), next)) last = ringNext(last);
+        ringMoveBefore(next, from, last);
     }
-    ringMoveBefore(at, from, ringPrev(from));
+}
+
+/* A run that was once long may be down to a few far nodes, which should not keep it apart. */
+HOT bool dueRunIsLonger(const DueRun *run, uint64_t length) {
+    const Node *node = ringNext(&run->ring);
+    for (uint64_t seen = 0; seen < length && seen < FEW_KEYS && node != &run->ring; seen++)
+        node = ringNext(node);
+    return run->added > length && node != &run->ring;
 }
 
 HOT DueRun *dueNewRun(DueList *due) {
@@ -65,7 +73,7 @@ HOT void dueMergeRuns(DueList *due, uint64_t added) {
     DueRun *run = &due->runs[due->runCount - 1];
     for (run->added = added; run > due->runs; run--, due->runCount--) {
         bool follows = ringEndsBefore(&run[-1].ring, ringNext(&run->ring));
-        if (run[-1].added > 2 * run->added && !follows) break;
+        if (!follows && dueRunIsLonger(&run[-1], 2 * run->added)) break;
         dueMerge(&run[-1].ring, &run->ring);
         run[-1].added += run->added;
     }
@@ -74,7 +82,7 @@ HOT void dueMergeRuns(DueList *due, uint64_t added) {
 RARE void dueMakeRun(DueList *due) {
     SortKey *keys = due->keys;
     size_t count = due->keyCount;
-    keysSort(keys, keys + count, count);
+    keysSort(keys, count);
     Node *ring = &dueNewRun(due)->ring, *last = ring;
     for (size_t i = 0; i < count; last = keys[i++].node) ringJoin(last, keys[i].node);
     ringJoin(last, ring);
@@ -88,7 +96,7 @@ RARE void dueMakeRun(DueList *due) {
 /* Without memory, the keys so far become a run of their own, and merging does the rest. */
 RARE void dueMakeRoom(DueList *due) {
     SortKey *old = due->keys == due->fewKeys ? NULL : due->keys;
-    SortKey *keys = memoryResize(old, 4 * due->keyRoom, 2 * sizeof *keys);
+    SortKey *keys = memoryResize(old, 4 * due->keyRoom, SORT_ROOM * sizeof *keys);
     if (!keys) {
         dueMakeRun(due);
         return;

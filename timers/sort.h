@@ -8,7 +8,8 @@
 #include "node.h"
 
 #define SHORT_SORT 16U /* up to this many keys are sorted by insertion */
-#define RADIX_BITS 10U
+#define RADIX_BITS 12U
+#define SORT_ROOM 3U /* for each key: itself, a copy, and the count of one part */
 
 typedef struct SortKey {
     uint64_t value; /* the deadline; among equal ones it is replaced by the rank */
@@ -35,25 +36,29 @@ HOT void keysSortByInsertion(SortKey *keys, size_t count) {
     }
 }
 
-/* Deals `from` into `to` in parts, by `(value - least) >> shift`. Returns the largest's size. */
-RARE size_t keysDeal(SortKey *to, const SortKey *from, size_t count, uint64_t least, unsigned shift,
-                     size_t parts) {
-    size_t starts[1U << RADIX_BITS], largest = 0;
+/* Deals `from` into `to` in parts, by `(value - least) >> shift`. The parts are counted in the room
+ * after `from`. Returns the size of the largest. */
+HOT uint64_t keysDeal(SortKey *to, SortKey *from, size_t count, uint64_t least, unsigned shift,
+                      size_t parts) {
+    SortKey *starts = from + count;
+    uint64_t start = 0, largest = 0;
     memset(starts, 0, parts * sizeof *starts);
-    for (size_t i = 0; i < count; i++) starts[(from[i].value - least) >> shift]++;
-    for (size_t part = 0, start = 0; part < parts; part++) {
-        size_t size = starts[part];
-        starts[part] = start;
+    for (size_t i = 0; i < count; i++) starts[(from[i].value - least) >> shift].value++;
+    for (size_t part = 0; part < parts; part++) {
+        uint64_t size = starts[part].value;
+        starts[part].value = start;
         start += size;
         largest = size > largest ? size : largest;
     }
-    for (size_t i = 0; i < count; i++) to[starts[(from[i].value - least) >> shift]++] = from[i];
+    for (size_t i = 0; i < count; i++) {
+        SortKey key = from[i];
+        to[starts[(key.value - least) >> shift].value++] = key;
+    }
     return largest;
 }
 
-/* Deals the keys into about as many parts as there are keys, sorts each long part in the same way,
- * and the short ones by insertion. A step uses up at least 5 bits, and no two ranks are equal, so
- * it recurses at most 27 deep. */
+/* Deals the keys into parts, sorts each long part in the same way, and the short ones by insertion.
+ * A step uses up at least 4 bits, and no two ranks are equal, so it recurses at most 33 deep. */
 static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     uint64_t least = UINT64_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
@@ -66,7 +71,7 @@ static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
         keysSortByRadix(keys, scratch, count);
         return;
     }
-    unsigned bits = count >> RADIX_BITS ? RADIX_BITS : highestBit(count) + 1;
+    unsigned bits = count >> RADIX_BITS ? RADIX_BITS : highestBit(count);
     unsigned shift = highestBit((most - least) >> (bits - 1) | 1);
     size_t parts = (size_t)((most - least) >> shift) + 1, sorted = 0;
     bool hasLongPart = keysDeal(keys, scratch, count, least, shift, parts) > SHORT_SORT;
@@ -81,13 +86,13 @@ static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     keysSortByInsertion(keys + sorted, count - sorted);
 }
 
-/* `scratch` has room for `count` keys. Many queues give their nodes in order already. */
-HOT void keysSort(SortKey *keys, SortKey *scratch, size_t count) {
+/* The array has SORT_ROOM places for each key. Many queues give their nodes in order already. */
+HOT void keysSort(SortKey *keys, size_t count) {
     size_t inOrder = 1;
     while (inOrder < count && !sortKeyIsLess(keys[inOrder], keys[inOrder - 1])) inOrder++;
     if (inOrder == count) return;
     if (count > SHORT_SORT)
-        keysSortByRadix(keys, scratch, count);
+        keysSortByRadix(keys, keys + count, count);
     else
         keysSortByInsertion(keys, count);
 }

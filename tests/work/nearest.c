@@ -69,6 +69,26 @@ BETWEEN_QUESTIONS(poppingAndInsertingAmongTheOthers) {
     aeTimerQueueAdd(queue, timer, aeTimerDeadline(timer) + below(SECOND) + i);
 }
 
+/* The first timers of a wheel go straight to its front, and stay there while the others pass. */
+TEST(farTimerFromTheStartMakesNoQuestionDearer) {
+    long long taken[2];
+    for (int far = 0; far < 2; far++) {
+        aeTimer first;
+        queue = aeTimerQueueCreate(0);
+        count = MORE;
+        aeTimerInit(&first, NULL, NULL);
+        if (far) aeTimerQueueAdd(queue, &first, 100 * HOUR);
+        fill(HOUR / 4);
+        taken[far] = 0;
+        for (int i = 0; i < count; i++) {
+            taken[far] += STEPS_OF(aeTimerQueueNearest(queue));
+            aeTimerQueueRemove(queue, &timers[i]);
+        }
+        aeTimerQueueDelete(queue);
+    }
+    assert_in_range(taken[1], 1, taken[0] + taken[0] / 20);
+}
+
 /* ---- A queue that has been emptied ---- */
 
 static long long stepsToPushTimersBack(void (*empty)(void)) {
