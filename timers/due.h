@@ -68,12 +68,13 @@ HOT DueRun *dueNewRun(DueList *due) {
     return run;
 }
 
-/* For when the top run has been filled. */
+/* For when the top run has been filled. Two runs that do not overlap are joined in one step. */
 HOT void dueMergeRuns(DueList *due, uint64_t added) {
     DueRun *run = &due->runs[due->runCount - 1];
     for (run->added = added; run > due->runs; run--, due->runCount--) {
-        bool follows = ringEndsBefore(&run[-1].ring, ringNext(&run->ring));
-        if (!follows && dueRunIsLonger(&run[-1], 2 * run->added)) break;
+        bool joins = ringEndsBefore(&run[-1].ring, ringNext(&run->ring)) ||
+                     ringEndsBefore(&run->ring, ringNext(&run[-1].ring));
+        if (!joins && dueRunIsLonger(&run[-1], 2 * run->added)) break;
         dueMerge(&run[-1].ring, &run->ring);
         run[-1].added += run->added;
     }

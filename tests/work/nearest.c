@@ -69,24 +69,44 @@ BETWEEN_QUESTIONS(poppingAndInsertingAmongTheOthers) {
     aeTimerQueueAdd(queue, timer, aeTimerDeadline(timer) + below(SECOND) + i);
 }
 
-/* The first timers of a wheel go straight to its front, and stay there while the others pass. */
-TEST(farTimerFromTheStartMakesNoQuestionDearer) {
-    long long taken[2];
-    for (int far = 0; far < 2; far++) {
-        aeTimer first;
-        queue = aeTimerQueueCreate(0);
-        count = MORE;
-        aeTimerInit(&first, NULL, NULL);
-        if (far) aeTimerQueueAdd(queue, &first, 100 * HOUR);
-        fill(HOUR / 4);
-        taken[far] = 0;
-        for (int i = 0; i < count; i++) {
-            taken[far] += STEPS_OF(aeTimerQueueNearest(queue));
-            aeTimerQueueRemove(queue, &timers[i]);
-        }
-        aeTimerQueueDelete(queue);
+static long long stepsToAskForEach(int stride) {
+    long long taken = 0;
+    queue = aeTimerQueueCreate(0);
+    for (int added = 0; added < MORE; added++) {
+        int i = (int)((long long)added * stride % MORE);
+        aeTimerInit(&timers[i], NULL, NULL);
+        aeTimerQueueAdd(queue, &timers[i], HOUR + 10 * MS * i);
     }
-    assert_in_range(taken[1], 1, taken[0] + taken[0] / 20);
+    for (int i = 0; i < MORE; i++) {
+        long long asking = STEPS_OF(aeTimerQueueNearest(queue));
+        if (asking < 100) taken += asking; /* the others sort a bucket */
+        aeTimerQueueRemove(queue, &timers[i]);
+    }
+    aeTimerQueueDelete(queue);
+    return taken;
+}
+
+/* A wheel's first timers go straight to its front, and stay while the others pass through. */
+TEST(scatteredFirstTimersMakeNoQuestionDearer) {
+    long long inOrder = stepsToAskForEach(1);
+    assert_in_range(stepsToAskForEach(MORE / 16 + 1), 1, inOrder + inOrder / 20);
+}
+
+static long long stepsToAskAfter(long long deadline) {
+    queue = aeTimerQueueCreate(0);
+    count = FEWER;
+    fill(MS);
+    aeTimerQueueNearest(queue);
+    aeTimerQueueAdd(queue, &timers[count - 1], deadline);
+    aeTimerQueueNearest(queue);
+    long long taken = STEPS_OF(aeTimerQueueNearest(queue));
+    aeTimerQueueDelete(queue);
+    return taken;
+}
+
+TEST(newEarliestTimerMakesNoQuestionDearer) {
+    long long afterALateOne = stepsToAskAfter(2 * HOUR);
+    assert_in_range(stepsToAskAfter(SECOND), 1, afterALateOne);
 }
 
 /* ---- A queue that has been emptied ---- */
