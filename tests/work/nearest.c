@@ -95,9 +95,9 @@ TEST(scatteredFirstTimersMakeNoQuestionDearer) {
 static long long stepsToAskAfter(long long deadline) {
     queue = aeTimerQueueCreate(0);
     count = FEWER;
-    fill(MS);
+    fill(-MS);
     aeTimerQueueNearest(queue);
-    aeTimerQueueAdd(queue, &timers[count - 1], deadline);
+    aeTimerQueueAdd(queue, &timers[0], deadline);
     aeTimerQueueNearest(queue);
     long long taken = STEPS_OF(aeTimerQueueNearest(queue));
     aeTimerQueueDelete(queue);
