@@ -129,7 +129,7 @@ def choice_among(run: Run, order: Sequence[str], evidence: Evidence) -> tuple[st
     queue, lead = order[0], "the fastest queue"
     if spared := [other for other in order if mean_slowness(run, queue, other, evidence) > 1]:
         lead += " that ran at the largest sizes"
-        lead += f". At the smaller ones it trails {text.listed(spared)}"
+        lead += f". At the smaller ones, {text.listed(spared, 'or')} is at least as fast"
     lag = mean_slowness(run, DEFAULT_QUEUE, queue, evidence)
     if DEFAULT_QUEUE in order[1:] and 1 <= lag <= AHEAD_RATIO:
         queue, lead = DEFAULT_QUEUE, f"within {AHEAD_RATIO - 1:.0%} of {lead}"

@@ -18,7 +18,7 @@ GAIN_AT = 100_000  # timers
 # The sizes are a factor of 3 apart, so a loss of 49% had better count as half.
 TENTH, HALF = 0.095, 0.475
 LINES = "Solid lines are this library's timer queues, and dashed ones are other event loops."
-DRIFT = "Where all the lines dip, the machine itself was slower: capacity-share leaves that out."
+DRIFT = "Where all lines dip, the machine itself was slower. The plot capacity-share omits that."
 CASES = {"replace": "each request replaces a timer", "waiting": "the timers only wait"}
 
 
@@ -165,7 +165,7 @@ def annotate(figure: Figure, run: Run) -> None:
     for answer in reversed(answers(run)):
         for panel in figure.panels:
             if not panel.values and answer.last in (row.setting for row in panel.rows):
-                panel.marks = list(answer.marks(panel.y.high))
+                panel.marks, panel.spread = list(answer.marks(panel.y.high)), False
                 figure.title = f"Redis's timer list {answer.verdict()}, if {answer.case}"
     pairs = (pair for it in answers(run) for pair in itertools.combinations(it.points, 2))
     dips = any(1.1 * smaller.best.median < larger.best.median for smaller, larger in pairs)
@@ -190,4 +190,5 @@ def as_shares(figure: Figure, run: Run) -> Iterator[Figure]:
                 charts.setdefault(panel.title, []).append(line._replace(rows=rows))
     if charts:
         title = f"{WORKLOAD}: throughput, as a share of the best queue's in the same round"
-        yield figure_of(f"{WORKLOAD} share", title, charts)
+        figure = figure_of(f"{WORKLOAD} share", title, charts)
+        yield replace(figure, panels=[replace(panel, spread=False) for panel in figure.panels])

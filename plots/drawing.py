@@ -7,6 +7,7 @@ import math
 import re
 import subprocess
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Optional, Sequence
 
@@ -69,9 +70,11 @@ class Layout:
 
         self.add_text("title", figure.title, 0.8 * self.width)
         for first in range(0, len(panels), columns):
-            if figure.key and (style.keys_repeat or not first):
-                self.add_key()
-            self.add_row(panels[first : first + columns], self.width / columns)
+            row = panels[first : first + columns]
+            key = replace(figure, panels=row).key if style.keys_repeat else figure.key
+            if key and (style.keys_repeat or not first):
+                self.add_key([*key])
+            self.add_row(row, self.width / columns)
         self.add_text("note", figure.note, self.width - 10)
 
     def add_text(self, kind: str, words: str, room: float) -> None:
@@ -80,9 +83,8 @@ class Layout:
             self.parts.append(Box(kind, 8, self.height, self.width, LINE * len(lines), lines))
             self.height += LINE * len(lines) + 8
 
-    def add_key(self) -> None:
+    def add_key(self, names: Sequence[str]) -> None:
         """A column at a time, since gnuplot's own columns are too wide for a phone."""
-        names = [*self.figure.key]
         step = LETTER * max(map(len, names)) + KEY_SAMPLE
         rows = math.ceil(len(names) / max(1, self.width // step))
         self.height += 6

@@ -49,6 +49,7 @@ class Panel:
     series: Sequence[Series]
     values: Sequence[str] = ()  # if given, each series is a dot on a line, with its value beside
     marks: Sequence[Mark] = ()
+    spread: bool = True  # the markers of one size move a little sideways, so none hides another
 
     @property
     def rows(self) -> list[Row]:
@@ -83,7 +84,7 @@ def linear_axis(label: str, values: Sequence[float], format: str = "%g") -> Axis
 def log_axis(label: str, values: Sequence[float], format: str) -> Axis:
     """gnuplot names only the powers of ten, so the axis includes at least two."""
     low, high = min(values), max(values)
-    if high < 100 * low:
+    if math.floor(math.log10(high)) <= math.ceil(math.log10(low)):
         low = 10.0 ** math.floor(math.log10(low))
         high = max(10.0 ** math.ceil(math.log10(high)), 10 * low)
     margin = (high / low) ** 0.035

@@ -156,6 +156,7 @@ class Gallery:
                 title = f"What one operation costs: {metric(name).label}"
                 figure = figure_of(f"{OPERATIONS} {name.removeprefix('cost')}", title, charts)
                 figure.leads = name == "cost"
+                figure.note += " A structure may defer work from one operation to another."
                 yield figure
 
     def figures(self, first: Sequence[str] = ()) -> list[Figure]:

@@ -18,7 +18,7 @@ IDLE = f"In brackets, and not ranked: the server was under {SATURATED}% busy, so
 
 def cell(row: Row, best: Row, idle: Collection[Row]) -> str:
     """A star stands before the figure, so that the digits line up."""
-    in_thousands = row.ok and row.unit.startswith("req/")  # or a table of 13 sizes is too wide
+    in_thousands = row.unit.startswith("req/") and row.median >= 1000  # or the table is too wide
     figure = f"{text.number(row.median / 1000)}k" if in_thousands else words.median(row)
     if row in idle:
         return f"({figure})"

@@ -96,6 +96,13 @@ class Axes(Render):
                 (figure,) = figures_of(self.results(*lines))
                 self.assert_inside(figure)
 
+    def test_a_log_axis_grows_only_to_name_two_powers_of_ten(self):
+        for costs, low, high in ((9, 500), (7, 9), (500, 700)), ((20, 500), (7, 10), (1e3, 1300)):
+            (figure,) = figures_of(self.results(*map(row, OUR_QUEUES, (7, 7), costs)))
+            axis = figure.panels[0].x
+            self.assertTrue(low[0] < 1e9 * axis.low < low[1], axis)
+            self.assertTrue(high[0] < 1e9 * axis.high < high[1], axis)
+
 
 class Figures(Render):
     def test_every_stored_row_of_a_main_metric_is_in_a_figure(self):

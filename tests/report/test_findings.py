@@ -146,7 +146,7 @@ class Advice(unittest.TestCase):
     def test_a_queue_does_not_win_by_missing_the_large_sizes(self):
         rows = steady(100, sorted=10, wheel=50) + steady(100_000, wheel=90)
         self.assertRegex(report_on(rows).in_words(), "(?s)=wheel.* that ran at the largest sizes")
-        self.assertIn("At the smaller ones it trails sorted.", report_on(rows).in_words())
+        self.assertIn("smaller ones, sorted is at least as fast", report_on(rows).in_words())
         rows.append(measured("steady", "sorted", 100_000, []))
         self.assertEqual(report_on(rows).said.queue, "wheel")
 
