@@ -13,7 +13,7 @@ from driver.catalogue import WORKLOADS
 from driver.command import INTERRUPTED, ROOT, Problem, run_command, say
 from driver.folder import results_folder
 from driver.machine import describe_machine, describe_tree, raise_descriptor_limit
-from driver.measure import Runner
+from driver.measure import Runner, interleave
 from driver.options import parse_options, record
 from driver.plan import Group, plan
 from driver.results import FORMAT_VERSION, write_json
@@ -32,7 +32,7 @@ def measure_all(run: Runner, groups: Sequence[Group]) -> Optional[BaseException]
     try:
         for index, group in enumerate(groups):
             name = group.setting.workload
-            line = f"{time.monotonic() - start:4.0f} s  case {index + 1} of {len(groups)}: {name}"
+            line = f"{time.monotonic() - start:4.0f} s  step {index + 1} of {len(groups)}: {name}"
             if sys.stdout.isatty():
                 say(f"{line}\033[K", end="\r")
             elif index == 0 or name != groups[index - 1].setting.workload:
@@ -58,16 +58,11 @@ def draw(folder: Path) -> "subprocess.CompletedProcess[str]":
     )
 
 
-def print_summary(run: Runner, groups: Sequence[Group], drawn: str) -> str:
-    """`drawn` opens with the answer, if the first workload ran. Returns the rest of `drawn`."""
-    if any(row.workload == next(iter(WORKLOADS)) for row in run.rows):
-        answer, _, drawn = drawn.strip().partition("\n\n")
-        say(f"\n{answer}")
+def print_tables(run: Runner, groups: Sequence[Group]) -> None:
     side = {group.setting._replace(metric="") for group in groups if group.side}
-    shown = [row for row in run.rows if row.setting._replace(metric="") not in side]
+    shown = [row for row in run.rows if row.case not in side]
     for table in summary.tables(shown):
         say(f"\n{table}")
-    return drawn.strip()
 
 
 def main() -> int:
@@ -95,18 +90,20 @@ def main() -> int:
         machine |= {"notes": notes} | ({"counts": harness.GEOMETRY} if with_counts else {})
         write_json(folder / "machine.json", machine | {"complete": False})
         start = time.monotonic()
-        stop = measure_all(run, groups)
+        stop = measure_all(run, list(interleave(groups)))
         machine |= {"seconds": round(time.monotonic() - start), "complete": not stop}
         write_json(folder / "machine.json", machine)
         if run.native:
             write_json(folder / "benchmark.json", run.native)
 
     drawn = draw(folder)
-    advice = print_summary(run, groups, drawn.stdout)
+    if run.rows[0].workload == next(iter(WORKLOADS)):  # then the first paragraph is its answer
+        say("\n" + drawn.stdout.partition("\n\n")[0])
+    print_tables(run, groups)
     # Ctrl-C also ends a program that reads standard output.
     stream = sys.stderr if stop and not isinstance(stop, Problem) else sys.stdout
     say(f"\n{'Interrupted. What was finished' if stop else 'Results'}: {folder}", stream=stream)
-    say(f"\n{advice}")
+    say(f"\n{drawn.stdout}", end="")
     if isinstance(stop, Problem):
         raise stop
     say(drawn.stderr, end="", stream=sys.stderr)

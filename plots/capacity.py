@@ -8,7 +8,8 @@ from typing import Iterator, NamedTuple, Optional
 
 from driver import text, words
 from driver.catalogue import WORKLOADS
-from driver.ranking import SATURATED, Verdict, judge
+from driver.engines import DEFAULT_QUEUE
+from driver.ranking import AHEAD_RATIO, SATURATED, Verdict, judge
 from driver.results import Row, Setting, figures_of
 from figure import Figure, Mark, Series, figure_of
 from runs import Run, sweeps_of
@@ -18,8 +19,15 @@ GAIN_AT = 100_000  # timers
 # The sizes are a factor of 3 apart, so a loss of 49% had better count as half.
 TENTH, HALF = 0.095, 0.475
 LINES = "Solid lines are this library's timer queues, and dashed ones are other event loops."
-DRIFT = "Where all lines dip, the machine itself was slower. The plot capacity-share omits that."
+DRIFT = "Where all the lines dip together, the machine itself was slower."
+SHARE = "% of the best queue's throughput"
 CASES = {"replace": "each request replaces a timer", "waiting": "the timers only wait"}
+
+
+def shares(row: Row, best: Row) -> tuple[float, ...]:
+    """Of the best queue's throughput, in each round. The machine's drift cancels in these."""
+    pairs = [*zip(row.rounds, best.rounds)] or [(row.median, best.median)]
+    return tuple(own / other if other > 0 else 1 for own, other in pairs)
 
 
 class Point(NamedTuple):
@@ -31,17 +39,11 @@ class Point(NamedTuple):
     @property
     def losses(self) -> list[float]:
         """The share of the throughput that the list lost in each round, least first."""
-        if not self.baseline.ok:
-            return [1]
-        pairs = [*zip(self.baseline.rounds, self.best.rounds)]
-        pairs = pairs or [(self.baseline.median, self.best.median)]
-        return sorted(1 - own / best if best > 0 else 0 for own, best in pairs)
+        return sorted(1 - it for it in shares(*self)) if self.baseline.ok else [1]
 
     @property
     def loss(self) -> float:
-        """It counts only as far as the medians, which the figure draws, show it too."""
-        drawn = 1 - self.baseline.median / self.best.median if self.baseline.ok else 1
-        return min(statistics.median(self.losses), drawn)
+        return statistics.median(self.losses)
 
     @property
     def gain(self) -> float:
@@ -72,6 +74,7 @@ def points_of(run: Run, sweep: list[Setting]) -> list[Point]:
     """The best of many noisy figures is too high, and would show a loss where there is none.
 
     So the queue that is best at GAIN_AT counts as the best wherever no other clearly beats it.
+    As in the advice, a tie goes to the default.
     """
     points, leader = [], ""
     for setting in sorted(sweep, key=lambda it: distance_from_gain(it.timers)):
@@ -80,7 +83,9 @@ def points_of(run: Run, sweep: list[Setting]) -> list[Point]:
         baseline = queues.pop(BASELINE, None)
         best = next(iter(queues.values()), None)
         if baseline and best and best.ok and best.median > 0:
-            leader = leader or best.engine
+            default = queues.get(DEFAULT_QUEUE)
+            is_tie = default and AHEAD_RATIO * default.median >= best.median
+            leader = leader or (DEFAULT_QUEUE if is_tie else best.engine)
             usual = queues.get(leader, best)
             is_beaten = usual is not best and judge(best, usual).verdict == Verdict.AHEAD
             points.append(Point(baseline, best if is_beaten else usual))
@@ -125,17 +130,17 @@ class Answer:
         )
         return f"loses a tenth of its throughput from {start}, {end}"
 
-    def marks(self, top: float) -> Iterator[Mark]:
-        """On a panel of this height. Under the list's curve there is room for words."""
+    def marks(self) -> Iterator[Mark]:
+        """Under the list's curve there is room for words."""
         for point in dict.fromkeys([self.tenth, self.half]):
             if point and point.baseline.ok and point is not self.gain:
-                x, y = point.best.timers, point.baseline.median
-                said = f"{point.loss:.0%} fewer\nat {words.size(point.best.setting)}"
-                yield Mark(said, (x / 2, max(y - 0.15 * top, 0.17 * top)), (x, y))
+                x, y = point.best.timers, 100 * (1 - point.loss)
+                said = f"{point.loss:.0%} less\nat {words.size(point.best.setting)}"
+                yield Mark(said, (x / 2, max(y - 16, 18)), (x, y))
         if (point := self.gain) and self.tenth and point.loss >= TENTH:
             x = point.best.timers
             said = text.times(point.gain).replace(" times", f"×\nat {text.count(x)}")
-            yield Mark(said, (x, point.baseline.median), (x, point.best.median), spans_gap=True)
+            yield Mark(said, (x, 100 * (1 - point.loss)), (x, 100), spans_gap=True)
 
 
 def answers(run: Run) -> list[Answer]:
@@ -160,35 +165,42 @@ def in_words(run: Run) -> list[str]:
     return [f"This run does not say from how many timers Redis's list is a problem: {cause}."]
 
 
-def annotate(figure: Figure, run: Run) -> None:
-    """Draws each answer on its panel, and makes the first one the title."""
-    for answer in reversed(answers(run)):
-        for panel in figure.panels:
-            if not panel.values and answer.last in (row.setting for row in panel.rows):
-                panel.marks, panel.spread = list(answer.marks(panel.y.high)), False
-                figure.title = f"Redis's timer list {answer.verdict()}, if {answer.case}"
-    pairs = (pair for it in answers(run) for pair in itertools.combinations(it.points, 2))
-    dips = any(1.1 * smaller.best.median < larger.best.median for smaller, larger in pairs)
-    notes = [f"{WORKLOADS[WORKLOAD].title}.", LINES, figure.note, DRIFT if dips else ""]
-    figure.note = " ".join(filter(None, [*notes, *doubts(run)]))
-
-
-def as_shares(figure: Figure, run: Run) -> Iterator[Figure]:
-    """The figure again, without the machine's drift: as the losses are judged."""
-    best = {point.best.setting: point.best for it in answers(run) for point in it.points}
+def as_shares(throughput: Figure, run: Run, best: dict[Setting, Row]) -> Optional[Figure]:
+    """The same measurements, each against the best queue's of its round."""
 
     def share(row: Row) -> Row:
-        pairs = zip(row.rounds, best[row.setting].rounds)
-        rounds = tuple(100 * own / other for own, other in pairs if other > 0)
-        return replace(row, unit="% of the best queue's throughput", **figures_of(rounds))
+        percent = tuple(100 * it for it in shares(row, best[row.setting])) if row.ok else ()
+        return replace(row, unit=SHARE, **figures_of(percent))
 
     charts: dict[str, list[Series]] = {}
-    for panel in figure.panels:
+    for panel in throughput.panels:
         for line in panel.series:
-            shares = [share(row) for row in line.rows if row.setting in best and run.ranks(row)]
-            if rows := [row for row in shares if row.rounds]:
+            if rows := [share(row) for row in line.rows if row.setting in best and run.ranks(row)]:
                 charts.setdefault(panel.title, []).append(line._replace(rows=rows))
-    if charts:
-        title = f"{WORKLOAD}: throughput, as a share of the best queue's in the same round"
-        figure = figure_of(f"{WORKLOAD} share", title, charts)
-        yield replace(figure, panels=[replace(panel, spread=False) for panel in figure.panels])
+    if not charts:
+        return None
+    figure = figure_of(throughput.name, throughput.title, charts)
+    for panel in figure.panels:  # the advice and the losses judge the measurements themselves
+        panel.series = [
+            line._replace(rows=[run.engines(row.setting)[row.engine] for row in line.rows])
+            for line in panel.series
+        ]
+    return figure
+
+
+def with_answer(throughput: Figure, run: Run) -> list[Figure]:
+    """The figure that shows the answer, if there is one, and then the throughput itself."""
+    found, about = answers(run), f"{WORKLOADS[WORKLOAD].title}. {LINES}"
+    throughput.note = " ".join([about, throughput.note, DRIFT, *doubts(run)])
+    best = {point.best.setting: point.best for answer in found for point in answer.points}
+    if not (figure := as_shares(throughput, run, best)):
+        return [throughput]
+    figure.leads = True
+    figure.note = f"{about} 100% is the best queue in the same round. {figure.note}"
+    for answer, panel in itertools.product(reversed(found), figure.panels):
+        if not panel.values and answer.last in (row.setting for row in panel.rows):
+            panel.marks = list(answer.marks())
+            figure.title = f"Redis's timer list {answer.verdict()}, if {answer.case}"
+    for panel in (*figure.panels, *throughput.panels):
+        panel.spread = False  # on a steep curve, that would show a loss at another size
+    return [figure, replace(throughput, name=f"{WORKLOAD} throughput", leads=False)]

@@ -7,7 +7,7 @@ from typing import Callable, Mapping, NamedTuple, Sequence
 from driver import text, words
 from driver.catalogue import WORKLOADS
 from driver.metrics import metric
-from driver.results import Row, group_by
+from driver.results import Row, as_cell, group_by
 from looks import Look
 
 WIDEST_LINEAR_RANGE = 15  # past this ratio, the small values would lie on top of one another
@@ -180,5 +180,5 @@ def figure_of(name: str, title: str, charts: Mapping[str, Sequence[Series]]) -> 
         *(f"The other event loops have no {it}." for it in sorted(needs) if it),
         words.unlike({f"“{line.run}”": line.rows[0].format for line in lines}),
     ]
-    data = [{"run": line.run} | row.cells() for line in lines for row in line.rows]
+    data = [{"run": as_cell(line.run)} | row.cells for line in lines for row in line.rows]
     return Figure(name, title, " ".join(filter(None, notes)), panels, data)

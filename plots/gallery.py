@@ -167,8 +167,7 @@ class Gallery:
             sections.setdefault(section, []).extend(self.of_workload(name))
         if capacity.WORKLOAD in sections and len(self.runs) == 1:
             own = sections[capacity.WORKLOAD]
-            capacity.annotate(own[0], self.runs[0])
-            own[1:1] = capacity.as_shares(own[0], self.runs[0])
+            own[:1] = capacity.with_answer(own[0], self.runs[0])
             first = [capacity.WORKLOAD, OPERATIONS, *first]
         found, taken = [], set[str]()
         for section in dict.fromkeys([*first, *sections]):

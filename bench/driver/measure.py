@@ -15,10 +15,11 @@ from .engines import COPY
 from .metrics import metric
 from .plan import Entry, Group
 from .ranking import LARGE_RATIO, Verdict, judge, ranked
-from .results import Row, Setting, figures_of, write_json, write_rows
+from .results import Row, Setting, figures_of, group_by, write_json, write_rows
 from .trace import Trace
 
 SAMPLES = "samples[count]"
+SLOW_SET_UP = 100_000  # timers; past this, an interleaved size runs three rounds in its turn
 MOST_ADDITIONS = 5  # each as many rounds again as were planned
 
 
@@ -85,11 +86,26 @@ def undecided(group: Group, outcomes: Sequence[Outcome]) -> list[Outcome]:
     return [outcome for outcome, row in zip(outcomes, rows) if row in found]
 
 
+def interleave(groups: Sequence[Group]) -> Iterator[Group]:
+    """Spreads an interleaved workload's rounds out, so that a slow spell hits no one size."""
+    for name, own in group_by(groups, lambda group: group.setting.workload).items():
+        if not WORKLOADS[name].interleaved:
+            yield from own
+            continue
+        most = max(entry.rounds for group in own for entry in group.entries)
+        for done, group in itertools.product(range(most), own):
+            step = 3 if group.setting.timers > SLOW_SET_UP else 1
+            left = (it._replace(rounds=min(step, it.rounds - done)) for it in group.entries)
+            if done % step == 0 and (entries := [it for it in left if it.rounds > 0]):
+                yield group._replace(entries=entries)
+
+
 class Runner:
     def __init__(self, folder: Path, seed: int, trace: Optional[Trace] = None) -> None:
         self.folder, self.seed, self.trace = folder, seed, trace
         self.spare = 0.0  # what one group leaves of its spare seconds goes to the next
         self.rows: list[Row] = []
+        self.outcomes: dict[Setting, dict[Entry, Outcome]] = {}
         self.native: dict[str, Any] = {}  # google-benchmark's output, of all groups
         self.peak = 0  # the most timers that wait at once in the trace
         self.timed_out: dict[object, str] = {}  # by curve, the reason
@@ -122,10 +138,14 @@ class Runner:
         if self.trace:  # only a backstop: the replay stops a slow engine by its pace
             group = group._replace(limit=group.limit + 20 + round(30e-6 * self.trace.rows))
         curve = group.setting.without_size()
-        outcomes = {(curve, it._replace(rounds=0)): Outcome(it) for it in group.entries}
-        for key in outcomes.keys() & self.timed_out.keys():
-            outcomes[key].status, outcomes[key].reason = "skipped", self.timed_out[key]
-        running = [outcome for outcome in outcomes.values() if outcome.status == "ok"]
+        outcomes = self.outcomes.setdefault(group.setting, {})  # of its earlier rounds, if any
+        running = []
+        for entry in group.entries:
+            key = entry._replace(rounds=0)
+            reason = self.timed_out.get((curve, key), "")
+            new = Outcome(entry, [], "skipped" if reason else "ok", reason)
+            running.append(outcomes.setdefault(key, new))
+            running[-1].entry = entry  # with the number of rounds to run now
         self.run_rounds(group, running)
         self.spare += group.spare
         # An engine that sits some rounds out stays out, so that one index always means one round.
@@ -136,14 +156,17 @@ class Runner:
             self.spare -= time.monotonic() - start
         for key, outcome in outcomes.items():
             if outcome.status == "cut" and outcome.reason != "busy":
-                self.timed_out[key] = outcome.reason
+                self.timed_out[curve, key] = outcome.reason
 
         if self.trace:
             group = group._replace(setting=group.setting._replace(timers=self.peak))
         self.save([row for outcome in outcomes.values() for row in rows_of(group, outcome)])
 
     def save(self, new: Sequence[Row] = ()) -> None:
-        rows = [self.voided(row) for row in (*self.rows, *new)]
+        """The new rows take the place of those from fewer rounds."""
+        cases = {row.case for row in new}
+        old = (row for row in self.rows if row.case not in cases)
+        rows = [self.voided(row) for row in (*old, *new)]
         write_rows(self.folder, rows)
         self.rows = rows
 

@@ -59,8 +59,8 @@ def ranked(rows: Iterable[Row]) -> list[Row]:
 
 def unsaturated(rows: Sequence[Row]) -> set[Row]:
     """Those from a server that should have been the limit, and was not. They count for nothing."""
-    idle = {(it.name, it.setting) for it in rows if it.metric == "busy" and it.median < SATURATED}
-    return {row for row in rows if idle and (row.name, row.setting._replace(metric="busy")) in idle}
+    idle = {(it.name, it.case) for it in rows if it.metric == "busy" and it.median < SATURATED}
+    return {row for row in rows if (row.name, row.case) in idle}
 
 
 def for_the_better_of(row: Row, other: Row) -> Verdict:

@@ -125,8 +125,14 @@ class Row:
     def setting(self) -> Setting:
         return Setting(*(getattr(self, name) for name in Setting._fields))
 
-    def cells(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in COLUMNS}
+    @cached_property
+    def case(self) -> Setting:
+        """What the metrics of one measurement share."""
+        return self.setting._replace(metric="")
+
+    @cached_property
+    def cells(self) -> dict[str, str]:
+        return {name: as_cell(getattr(self, name)) for name in COLUMNS}
 
 
 TYPES = {field.name: field.type for field in fields(Row) if field.name != "format"}
@@ -164,22 +170,22 @@ def write_json(path: Path, value: Any) -> None:
     replace_file(path, json.dumps(value, indent=1) + "\n")
 
 
-def write_csv(path: Path, columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> None:
-    def cell(value: object) -> str:
-        if isinstance(value, tuple):
-            return " ".join(map(cell, value))
-        if isinstance(value, float):
-            return "" if math.isnan(value) else f"{round(value, 6):.15g}"
-        return re.sub(f"^{FORMULA}", "'", value) if isinstance(value, str) else str(value)
+def as_cell(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(as_cell, value))
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{round(value, 6):.15g}"
+    return re.sub(f"^{FORMULA}", "'", value) if isinstance(value, str) else str(value)
 
+
+def write_csv(path: Path, columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> None:
     text = io.StringIO()
-    lines = [columns, *(map(cell, record.values()) for record in records)]
-    csv.writer(text, lineterminator="\n").writerows(lines)
+    csv.writer(text, lineterminator="\n").writerows([columns, *(it.values() for it in records)])
     replace_file(path, text.getvalue())
 
 
 def write_rows(folder: Path, rows: Iterable[Row]) -> None:
-    write_csv(folder / "results.csv", COLUMNS, (row.cells() for row in rows))
+    write_csv(folder / "results.csv", COLUMNS, (row.cells for row in rows))
 
 
 def read_text(path: Path) -> str:

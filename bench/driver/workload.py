@@ -52,6 +52,7 @@ class Workload:
     scanning: Sequence[str] = ("list", "sorted")  # the queues that it makes visit every timer
     scan_limit: int = 10_000  # the largest size at which those run unasked
     rate: int = 0  # requests a second
+    interleaved: bool = False  # its sizes take turns, so the rounds of each are spread out
     pace: float = 0  # the least seconds for each timer, where the work must keep its rate
     allowance: float = 15e-6  # seconds for each timer, in a round's time limit
 

@@ -9,12 +9,14 @@ from tempfile import TemporaryDirectory
 
 from driver import summary
 from driver.engines import Engine
-from driver.measure import Outcome, Runner, row_of
+from driver.measure import Outcome, Runner, interleave, row_of
 from driver.options import parse_options
 from driver.plan import Entry, Group, plan
 from driver.ranking import Verdict, judge, judge_across_runs
 from driver.results import Setting, read_rows
 from runs import sweeps_of
+
+KEYS = "cost[ns]", "throughput[req/s]"
 
 
 def row(engine, rounds, key="cost[ns]", status="ok", reason=""):
@@ -43,7 +45,7 @@ class NoisyMachine(Runner):
         if isinstance(cost, str):
             return dict(zip(["status", "cause"], cost.split(": ")))
         noise = self.chance.lognormvariate(0, 0.15) * (1 + (self.chance.random() < 1 / 30))
-        return {"status": "ok", "figures": {"cost[ns]": cost * drift * noise}}
+        return {"status": "ok", "figures": dict.fromkeys(KEYS, cost * drift * noise)}
 
 
 def runs_of(line, costs, runs=1):
@@ -53,7 +55,7 @@ def runs_of(line, costs, runs=1):
     with TemporaryDirectory() as folder:
         for _ in range(runs):
             run = NoisyMachine(Path(folder), costs, chance)
-            for group in groups:
+            for group in interleave(groups):
                 run.measure(group)
             yield [row for row in read_rows(Path(folder)) if row.metric == "cost"]
 
@@ -121,6 +123,20 @@ class Judging(unittest.TestCase):
         for factor, verdict in (1, Verdict.LEVEL), (1.2, Verdict.UNDECIDED), (1.4, Verdict.BEHIND):
             after = row("heap", [factor * value for value in reversed(before.rounds)])
             self.assertEqual(judge_across_runs(after, before).verdict, verdict)
+
+    def test_the_sizes_of_capacity_take_turns_and_one_that_times_out_spoils_no_smaller_one(self):
+        sizes = []
+
+        def heap(timers):
+            sizes.append(timers)
+            return 10
+
+        costs = {"heap": heap, "list": lambda timers: 9 if timers == 1 else "timed-out: operation"}
+        line = "--workloads capacity --distributions waiting --sizes 1,2,1M --repetitions 4"
+        (rows,) = runs_of(line, costs)
+        self.assertEqual(sizes, [1, 2, *[10**6] * 3, 1, 2, 1, 2, 1, 2, 10**6])
+        found = [(row.engine, row.timers, row.repetitions) for row in rows]
+        self.assertEqual(found, [("list", 1, 4), *(("heap", size, 4) for size in (1, 2, 10**6))])
 
     def test_a_busy_machine_is_not_a_slow_engine(self):
         costs = {"list": "timed-out: operation", "heap": "timed-out: busy", "wheel": 10}

@@ -189,6 +189,10 @@ class Presets(unittest.TestCase):
             self.assertEqual(group.setting.sockets, 50)
         self.assertEqual(engines_in(swept[0]), {*OUR_QUEUES, *PEERS})
 
+    def test_full_has_capacity_on_every_queue_and_peer_in_every_case(self):
+        found = [engines_in(group) for group in plan("--preset full --workloads capacity")[0]]
+        self.assertEqual(found, [{*OUR_QUEUES, *PEERS}] * 2 * 13)
+
     def test_steady_has_the_list_and_the_rivals_in_c_plus_plus(self):
         self.assertLessEqual({"list", *CLASSES}, engines_in(plan("--workloads steady")[0][0]))
 

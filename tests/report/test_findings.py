@@ -72,10 +72,11 @@ class Capacity(unittest.TestCase):
         rows = [served("wheel", 10, [100, 200, 200]), served("list", 10, [99, 100, 199])]
         self.assertIn("no lasting loss", answer_to(rows))
 
-    def test_but_the_figure_must_show_it(self):
+    def test_and_the_figure_shows_it_even_where_the_medians_are_equal(self):
         rows = [served("wheel", 10, [100, 150, 200]), served("list", 10, [85, 150, 170])]
-        rows += sweep(sizes=[1000], list=[80], wheel=[100])
-        self.assertIn("a tenth of its throughput from 1,000 timers", answer_to(rows))
+        report = report_on([*rows, *sweep(sizes=[1000], list=[80], wheel=[100])])
+        self.assertIn("a tenth of its throughput from 10 timers", report.answer[0])
+        self.assertAlmostEqual(report.figures[0].panels[0].series[0].points[0][1], 85)
 
     def test_the_luckiest_of_many_noisy_queues_is_not_the_yardstick(self):
         """The true loss is 1% at 30 timers, 7% at 100, 18% at 300 and 42% at 1,000."""
@@ -87,6 +88,11 @@ class Capacity(unittest.TestCase):
     def test_a_queue_that_is_clearly_best_at_one_size_is_the_yardstick_there(self):
         rows = sweep(sizes=(10, 100_000), list=(100, 10), heap=(200, 90), wheel=(100, 100))
         self.assertIn("half of its throughput or more from 10 timers", answer_to(rows))
+
+    def test_a_tie_for_the_best_queue_goes_to_the_default_as_in_the_advice(self):
+        for heap, best in (103, "wheel"), (107, "heap"):
+            rows = sweep(sizes=[100_000], list=[10], wheel=[100], heap=[heap])
+            self.assertIn(f"the best queue, {best},", answer_to(rows))
 
     def test_a_list_that_timed_out_has_lost_all(self):
         said = answer_to(sweep(sizes=(1000, 100_000), list=(150, 0), wheel=(200, 200)))
@@ -117,14 +123,14 @@ class Capacity(unittest.TestCase):
         self.assertIn("from 300 timers, and half from 3,000", first.title)
         self.assertEqual([mark.end[0] for mark in first.panels[0].marks], [300, 3000, 100_000])
 
-    def test_the_machines_drift_is_named_and_has_no_part_in_the_shares(self):
-        for wheel, dips in ((200, 150, 200), True), ((200, 200, 150), False):
-            slower = [rate * share for rate, share in zip(wheel, (1, 0.8, 0.1))]
-            rows = sweep(sizes=(1, 1000, 100_000), wheel=wheel, list=slower)
-            main, shares = report_on(rows).figures
-            self.assertEqual("the machine itself was slower" in main.note, dips)
-            drawn = [[round(point[1]) for point in it.points] for it in shares.panels[0].series]
-            self.assertEqual((shares.name, drawn), ("capacity-share", [[100, 80, 10], [100] * 3]))
+    def test_the_machines_drift_has_no_part_in_the_first_figure(self):
+        rows = sweep(sizes=(1, 1000, 100_000), wheel=(200, 150, 200), list=(200, 120, 20))
+        drawn = {
+            figure.name: [[round(at[1]) for at in it.points] for it in figure.panels[0].series]
+            for figure in report_on(rows).figures
+        }
+        self.assertEqual(drawn["capacity"], [[100, 80, 10], [100, 100, 100]])
+        self.assertEqual(drawn["capacity-throughput"][1], [200_000, 150_000, 200_000])
 
 
 class Advice(unittest.TestCase):
