@@ -48,6 +48,19 @@ public:
 
     void move(Op op) { cancel(op), create(op); }
 
+    // After a lazy queue's first timer has stopped, the next pass would clear the front, outside
+    // any span. So that work is timed with the stop.
+    Nanos timeCall(Action action, Op op) override {
+        if (action == Action::Create || !cancelsLazily()) return EngineOf::timeCall(action, op);
+        bool isFirst = timerOf(handles.handle(op.slot)).deadline <= nearestAtLastStop;
+        Nanos span = timeOf([&] {
+            cancel(op);
+            if (isFirst) exactNearest();
+        });
+        nearestAtLastStop = exactNearest();
+        return span;
+    }
+
     void watch(int fd, Handler *handler) override {
         epoll_event event{EPOLLIN, {handler}};
         checked(epoll_ctl(poller, EPOLL_CTL_ADD, fd, &event), "epoll_ctl");
@@ -121,7 +134,7 @@ private:
     int poller = checked(epoll_create1(0), "epoll_create1");
     std::vector<epoll_event> ready{1};
     size_t offset = timerOffset(), watched = 0, waiting = 0;
-    Nanos now = 0;
+    Nanos now = 0, nearestAtLastStop = NEVER;
 };
 
 } // namespace

@@ -114,7 +114,7 @@ public:
         for (const Op *end = ops + count; ops != end; ops++) madeProgress = 1, call(action, *ops);
     }
 
-    Nanos timeCall(Action action, Op op) final {
+    Nanos timeCall(Action action, Op op) override {
         if (action == Action::Create) return timeOf([&] { timers().create(op); });
         return timeOf([&] { timers().cancel(op); });
     }

@@ -9,7 +9,6 @@
 #include "entrant.h"
 #include "random.h"
 #include "request.h"
-#include "samples.h"
 #include "trace.h"
 
 #include <benchmark/benchmark.h>

@@ -1,8 +1,6 @@
 #include "operation.h"
 #include "load.h"
 
-#include <optional>
-
 namespace {
 
 // Each message's handler makes one call. In a case without traffic, one handler makes several.
@@ -10,8 +8,7 @@ class Sampler {
 public:
     Sampler(Operation &sampled, const Case &with)
         : operation(sampled),
-          calls(static_cast<size_t>(std::min(with.duration, SECOND) / MICROSECOND) +
-                sampled.cycle) {
+          calls(static_cast<size_t>(std::min(with.duration, SECOND) / MICROSECOND)) {
         if (!with.sockets || !with.active) {
             ticker.emplace(operation.engine(), [this] {
                 for (size_t done = 0; done < CALLS_PER_PASS; done++) prepare(), call(), restore();
@@ -24,12 +21,11 @@ public:
         load->afterIo = [this] { restore(); };
     }
 
-    // Returns the time that each sample took to get. `extra` calls follow each one, back to back.
-    double run(size_t count, Nanos atMost = LATEST_DELAY, size_t extra = 0) {
+    // Returns the time that each sample took to get.
+    double run(size_t count, Nanos atMost = LATEST_DELAY) {
         calls.clear();
-        wanted = count;
+        wanted = std::min(count, operation.mostCalls);
         limit = atMost;
-        extraCalls = extra;
         end = 0;
         made = operation.timersRun = 0;
         Nanos start = cpuNow();
@@ -38,11 +34,23 @@ public:
         return ratio(cpuNow() - start, std::max<size_t>(calls.size(), 1));
     }
 
+    // Whole cycles, and no fewer calls than there are samples, so that a pause weighs no more here.
+    void runCyclesBackToBack() {
+        size_t count = roundedUp(calls.size(), operation.cycle);
+        for (size_t done = 0; done < count; done++) {
+            if (done % CALLS_PER_PASS == 0) operation.engine().pass(false), calls.prepare();
+            operation.prepare();
+            calls.addBackToBack(operation.call());
+            operation.restore();
+        }
+    }
+
     Figures figures() {
-        if (!operation.timersPerCall) return calls.figures();
+        Figures ofCalls = calls.figures();
+        if (!operation.timersPerCall) return ofCalls;
         verify(operation.timersRun > 0, "no timer ran");
-        return {{"cost[ns]", calls.mean() * ratio(made, operation.timersRun)},
-                {"samples[count]", static_cast<double>(operation.timersRun)}};
+        return {{"cost[ns]", ofCalls["cost[ns]"] * ratio(made, operation.timersRun)},
+                {"samples[count]", operation.timersRun}};
     }
 
     Nanos typicalCall() { return calls.roughMedian(); }
@@ -58,26 +66,21 @@ private:
 
     void call() {
         if (!sampling) return;
-        calls.take([this] { return operation.call(); }, [this] { return operation.blank(); });
+        operation.blank(); // brings the clock's own code into the cache
+        Nanos blank = operation.blank();
+        calls.add(operation.call(), blank);
         made++;
     }
 
     void restore() {
-        if (!sampling) return;
-        operation.restore();
-        for (size_t done = 0; done < extraCalls && calls.size() < wanted; done++) {
-            if (done % 16 == 0) calls.prepare();
-            operation.prepare();
-            calls.add(operation.call());
-            operation.restore();
-        }
+        if (sampling) operation.restore();
     }
 
     Operation &operation;
     std::optional<Load> load;
     std::optional<Ticker> ticker;
     Samples calls;
-    size_t wanted = 0, made = 0, extraCalls = 0;
+    size_t wanted = 0, made = 0;
     Nanos limit = 0, end = 0;
     bool sampling = false;
 };
@@ -99,10 +102,10 @@ Figures timeOperation(const Case &with) {
         Nanos typical = sampler.typicalCall();
         bool slowPasses = operation->isSlow() && timeEach > 300 * MICROSECOND;
         if (typical < 10 * MICROSECOND && !slowPasses) fit = std::max(fit, Samples::ENOUGH_FOR_P99);
-        size_t count = Samples::roundUp(std::max(fewest, fit));
+        sampler.run(Samples::roundUp(std::max(fewest, fit)));
         // A call that is usually slow has not deferred its work, and a cycle would take too long.
-        size_t cycle = typical < MICROSECOND && !operation->isSlow() ? operation->cycle : 0;
-        sampler.run(std::max(count, cycle), LATEST_DELAY, cycle / count);
+        if (operation->cycle && typical < MICROSECOND && !operation->isSlow())
+            sampler.runCyclesBackToBack();
         return sampler.figures();
     };
     eachRound(with, measure, [&] { operation->finish(); });

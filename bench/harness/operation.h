@@ -34,6 +34,7 @@ public:
     size_t timersPerCall = 0, timersRun = 0;
     // Where a rare call does the work of many: the number of calls that is sure to hold that one.
     size_t cycle = 0;
+    size_t mostCalls = SIZE_MAX; // in one run of samples
 };
 
 using MakeOperation = std::unique_ptr<Operation> (*)(const Case &);

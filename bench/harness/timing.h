@@ -74,6 +74,22 @@ double meanTimeOf(Work &&work) {
     return ratio(series[series.size() / 2], ROUNDS);
 }
 
+// How far apart the clock's readings are: some processors count in steps of 10 or 40 ns. That is
+// the widest gap among the readings of spans whose true lengths have no gaps.
+inline Nanos clockStep() {
+    std::vector<Nanos> spans;
+    for (int index = 0; index < 1024; index++) {
+        Nanos start = wallNow();
+        for (int turn = 0; turn < index % 512; turn++) asm volatile("");
+        spans.push_back(wallNow() - start);
+    }
+    std::sort(spans.begin(), spans.end());
+    Nanos step = 1;
+    for (size_t index = spans.size() / 4; index < spans.size() * 3 / 4; index++)
+        step = std::max(step, spans[index + 1] - spans[index]);
+    return step;
+}
+
 // Repeats `step` for `span`, and at least once.
 template <class Work>
 void repeatFor(Nanos span, Work &&step) {

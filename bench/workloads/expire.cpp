@@ -26,8 +26,8 @@ public:
         gap = static_cast<Nanos>(ratio(delays.mean(), ratio(timers, timersPerCall))) + 1;
         // A queue that scans all its timers has no cascades to meet. Nor has a peer, but libevent's
         // timers join its lists for fixed delays only when they start again.
-        if (isPeer(with) && delays.fixed.empty()) mostCalls = 8192;
-        if (isSlow()) mostCalls = Samples::FEWEST;
+        if (isPeer(with) && delays.fixed.empty()) enoughCalls = 8192;
+        if (isSlow()) enoughCalls = Samples::FEWEST;
 
         Random random(~with.seed);
         for (Slot slot = 0; slot < timers; slot++)
@@ -42,7 +42,8 @@ public:
     void finish() override { audit(*loop, loop->records().countDueFrom(clock.now + 1 - slack)); }
 
     size_t fewestCalls() const override {
-        return std::clamp(static_cast<size_t>(delays.longest() / gap), Samples::FEWEST, mostCalls);
+        return std::clamp(static_cast<size_t>(delays.longest() / gap), Samples::FEWEST,
+                          enoughCalls);
     }
 
     Nanos call() override {
@@ -80,7 +81,7 @@ private:
     Searches searches;
     SimulatedClock clock;
     Delays delays;
-    size_t timers, mostCalls = SIZE_MAX;
+    size_t timers, enoughCalls = SIZE_MAX;
     Nanos gap = 0, slack;                      // a peer's clock is coarser
     std::unique_ptr<Engine> host, empty, loop; // the host has the load
     std::vector<Op> expired;

@@ -28,6 +28,8 @@ public:
         lead = timers.front().delay;
         for (Op &timer : timers) timer.delay += now;
         cycle = timers.size();
+        // A round has four runs of calls, in which the clock must not overflow.
+        mostCalls = static_cast<size_t>(NEVER / 8 / (period / static_cast<Nanos>(cycle) + 1));
     }
 
     Engine &engine() override { return queue; }

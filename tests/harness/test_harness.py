@@ -118,6 +118,25 @@ class Faults(WithScratch):
         self.assertEqual(turns[0]["figures"]["fired[timers]"], turns[1]["figures"]["fired[timers]"])
 
 
+class Operations(unittest.TestCase):
+    """The seeded queues spin for a set CPU time, which no machine can make shorter."""
+
+    def test_nearest_samples_under_load_and_keeps_the_rare_long_call(self):
+        engine = seeded("SLOW_NEAREST", "faulty-class")  # 5 ms in 10,000 calls
+        [turn] = measure("nearest", engine, timers=200_000, sockets=20, active=20)
+        self.assertLess(turn["figures"]["samples[count]"], 10_000)
+        self.assertGreater(turn["figures"]["cost[ns]"], 100)
+
+    def test_delete_has_what_a_lazy_queue_leaves_to_the_next_pass(self):
+        engine = seeded("SLOW_TIDYING", "faulty-class")  # 5 us after its first timer has stopped
+        [turn] = measure("delete", engine, timers=100, distribution="oldest-first")
+        self.assertGreater(turn["figures"]["cost[ns]"], 3000)
+
+    def test_nearest_does_not_overflow_the_clock(self):
+        more = {"timers": 2, "distribution": "converging", "seconds": 0.2}
+        self.assertEqual(statuses(measure("nearest", seeded("NONE"), **more)), ["ok"])
+
+
 class Mixes(unittest.TestCase):
     def waiting(self, engine, *mix, **more):
         [turn] = measure("steady", engine, distribution="mix", timers=64, mix=mix, **more)

@@ -3,15 +3,22 @@
 #include <climits>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <set>
 #include <stdexcept>
 #include <string>
 
-enum Action { NONE, LARGE, THROWS };
+enum Action { NONE, LARGE, THROWS, SLOW_NEAREST, SLOW_TIDYING };
 
 #ifndef FAULT
 #define FAULT NONE
 #endif
+
+#define QUEUE_CANCELS_LAZILY (FAULT == SLOW_TIDYING)
+
+inline void spin(long microseconds) {
+    for (std::clock_t end = std::clock() + microseconds; std::clock() < end;) continue;
+}
 
 struct alignas(64) Engine {
     std::string name = "a handle whose name is on the heap";
@@ -33,8 +40,16 @@ public:
         timers.emplace(timer.key, &timer);
     }
 
-    void stop(Handle &timer) { timers.erase({timer.key, &timer}); }
-    long long nearest() const { return timers.empty() ? LLONG_MAX : timers.begin()->first; }
+    void stop(Handle &timer) {
+        if (FAULT == SLOW_NEAREST && ++calls % 10000 == 0) owed = 5000;
+        if (FAULT == SLOW_TIDYING && timer.key == timers.begin()->first) owed = 5;
+        timers.erase({timer.key, &timer});
+    }
+
+    long long nearest() {
+        if (owed) spin(owed), owed = 0;
+        return timers.empty() ? LLONG_MAX : timers.begin()->first;
+    }
 
     Handle *takeDue(long long now) {
         return nearest() > now ? nullptr : timers.extract(timers.begin()).value().second;
@@ -43,4 +58,5 @@ public:
 private:
     std::set<std::pair<long long, Handle *>> timers;
     unsigned calls = 0;
+    long owed = 0; // microseconds of work that a stop has left to `nearest`
 };
