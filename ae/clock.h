@@ -4,15 +4,13 @@
 
 #include "platform.h"
 
+#include "../timers/ae_timer_queue.h"
 #include "../timers/base.h"
 
 #include <time.h>
 
-#define NS_PER_MS 1000000LL
-#define NS_PER_SECOND 1000000000LL
-
 /* For the two times that a pass uses between its hooks, while Redis lets another thread make timer
- * calls, and for the flag that aeWakeUp sets. These compile to plain loads and stores. */
+ * calls. These compile to plain loads and stores. */
 #if defined(__GCC_ATOMIC_LLONG_LOCK_FREE) && __GCC_ATOMIC_LLONG_LOCK_FREE == 2
 #define SHARED_LOAD(time) __atomic_load_n(&(time), __ATOMIC_RELAXED)
 #define SHARED_STORE(time, value) __atomic_store_n(&(time), value, __ATOMIC_RELAXED)
@@ -22,11 +20,7 @@
 #endif
 
 /* 32-bit x86 aligns a long long to 4 bytes, and an atomic access needs 8. */
-#ifdef __GNUC__
 typedef long long SharedTime __attribute__((aligned(8)));
-#else
-typedef long long SharedTime;
-#endif
 
 typedef struct LoopClock {
     SharedTime now;                   /* the highest reading so far */
@@ -46,7 +40,7 @@ HOT long long clockRead(LoopClock *clock) {
     } else {
         struct timespec time = {0, 0};
         if (clock_gettime(CLOCK_MONOTONIC, &time) != 0) return clockNow(clock);
-        reading = time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+        reading = time.tv_sec * AE_SECOND + time.tv_nsec;
     }
     if (reading > clockNow(clock)) SHARED_STORE(clock->now, reading);
     return reading;
@@ -78,8 +72,9 @@ HOT long long clockDeadlineIn(LoopClock *clock, long long nanoseconds) {
 }
 
 HOT long long clockDeadlineInMs(LoopClock *clock, long long milliseconds) {
-    bool tooLong = milliseconds > NEVER / NS_PER_MS;
-    long long deadline = clockDeadlineIn(clock, tooLong ? 0 : laterOf(milliseconds, 0) * NS_PER_MS);
+    bool tooLong = milliseconds > NEVER / AE_MILLISECOND;
+    long long deadline =
+        clockDeadlineIn(clock, tooLong ? 0 : laterOf(milliseconds, 0) * AE_MILLISECOND);
     return tooLong ? NEVER : deadline;
 }
 

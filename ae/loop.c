@@ -3,7 +3,7 @@
 
 #undef aeCreateEventLoop /* the macro of hosts/redis-2.4.h is for callers */
 
-#define DEFAULT_RESOLUTION NS_PER_MS
+#define DEFAULT_RESOLUTION AE_MILLISECOND
 
 static void loopFree(Loop *loop) {
     wakeSwitchTo(loop, noWakeEnds);

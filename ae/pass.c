@@ -3,7 +3,7 @@
 #include "reopen.h"
 
 /* A poll that returns this late suggests that the process was stopped. */
-#define SUSPECTED_PAUSE (10 * NS_PER_MS)
+#define SUSPECTED_PAUSE (10 * AE_MILLISECOND)
 
 /* After this many sleeps in a row that events ended, the next is tried without a timeout first.
  * That spares a saturated loop a clock read, and the kernel two more. A miss starts the count
@@ -54,7 +54,7 @@ static int passSleep(Loop *loop, long long wakeTime, ReadyEvent *ready, PassOutc
 HOT int passPoll(Loop *loop, long long wakeTime, ReadyEvent *ready, PassOutcome *outcome) {
     LoopClock *clock = &loop->timers.clock;
     int count;
-    if (wakeTime != AT_ONCE) TRACE(traceFlush(&loop->timers.trace));
+    if (wakeTime != AT_ONCE) TRACE(traceFileFlush(&loop->timers.trace.file));
     if (wakeTime == NEVER || wakeTime <= clockNow(clock)) {
         count = pollerPoll(&loop->poller, wakeTime == NEVER ? WAIT_FOREVER : 0, ready);
         clockRead(clock);
@@ -81,7 +81,7 @@ HOT int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
     bool hookedBefore = (flags & AE_CALL_BEFORE_SLEEP) && loop->beforeSleep;
     long long wakeTime = NEVER;
     if (hookedBefore) {
-        if (forTimers) timersBeginSleep(timers, THIS_FRAME(wakeTime));
+        if (forTimers) timersBeginSleep(timers, __builtin_frame_address(0));
         if (passRunBeforeSleep(loop)) mayWait = false;
         if (forTimers) wakeTime = SHARED_LOAD(timers->wakeTime);
     } else if (forTimers) {
@@ -102,7 +102,7 @@ HOT int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
 
     bool hookedAfter = (flags & AE_CALL_AFTER_SLEEP) && loop->afterSleep;
     if (hookedAfter) hostRunAfterSleep(loop, count); /* after a failure too: it takes the lock */
-    if (hookedBefore && forTimers) timersEndSleep(timers, THIS_FRAME(wakeTime));
+    if (hookedBefore && forTimers) timersEndSleep(timers, __builtin_frame_address(0));
     if (count < 0) return errorWith(-count);
     int handled = count && dispatches ? filesDispatch(loop, poll, count) : 0;
     if (!pollerEndBatch(&loop->poller)) return AE_ERR;
@@ -134,7 +134,7 @@ int aeProcessEvents(aeEventLoop *eventLoop, int flags) {
         handled = passWaitAndDispatch(loop, flags, &outcome);
     if (handled != AE_ERR && (flags & AE_TIME_EVENTS))
         handled = (int)earlierOf(handled + (long long)passRunTimers(loop, &outcome), INT_MAX);
-    TRACE(traceFlush(&loop->timers.trace));
+    TRACE(traceFileFlush(&loop->timers.trace.file));
     return handled;
 }
 

@@ -50,14 +50,11 @@ RARE bool loopReopen(Loop *loop) {
     return reopened;
 }
 
-/* A poller that is unfit, but not inherited, will do until the next try. */
-RARE bool loopTryReopen(Loop *loop) {
-    return loopReopen(loop) || !pollerIsInherited(&loop->poller);
-}
-
-/* Before any use of the poller. */
+/* Before any use of the poller. If reopening fails, one that is not inherited serves till the next
+ * try. */
 HOT bool loopEnsurePoller(Loop *loop) {
-    return isThisProcess(ATOMIC_LOAD(loop->poller.fitFor)) || loopTryReopen(loop);
+    if (USUALLY(isThisProcess(ATOMIC_LOAD(loop->poller.fitFor)))) return true;
+    return loopReopen(loop) || !pollerIsInherited(&loop->poller);
 }
 
 #endif

@@ -5,13 +5,6 @@
 #include "ids/ids.h"
 #include "trace.h"
 
-/* The caller's frame. Stacks grow down, but only the length of a sleep rests on that. */
-#ifdef __GNUC__
-#define THIS_FRAME(local) __builtin_frame_address(0)
-#else
-#define THIS_FRAME(local) ((void *)&(local))
-#endif
-
 typedef struct Timers {
     LoopClock clock;
     bool closing;        /* callers may have freed their timers, so no call touches the queue */
@@ -56,7 +49,7 @@ RARE void timersSetClock(Timers *timers, long long (*read)(void *), void *contex
 
 /* If a finalizer does not return, this may be called again. */
 RARE void timersClose(Timers *timers, aeEventLoop *loop) {
-    TRACE(traceClose(&timers->trace));
+    TRACE(traceFileClose(&timers->trace.file));
     timers->closing = timers->watched = true;
     idsFinalizeAll(&timers->ids, &timers->queue, loop);
     timerQueueDestroy(&timers->queue);

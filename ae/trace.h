@@ -17,7 +17,7 @@ typedef struct Trace {
     const LoopClock *clock;
     long long origin; /* the loop time that the file calls `offset` */
     long long offset, lastTime;
-    const Node *inCall; /* see traceStartInChild */
+    const Node *beingArmed; /* see traceStartInChild */
 } Trace;
 
 static void traceOpen(Trace *trace, Ids *ids, TimerQueue *queue, const LoopClock *clock) {
@@ -27,14 +27,6 @@ static void traceOpen(Trace *trace, Ids *ids, TimerQueue *queue, const LoopClock
     trace->origin = clockNow(clock);
     trace->offset = trace->lastTime = 0;
     traceFileOpen(&trace->file);
-}
-
-static void traceFlush(Trace *trace) {
-    traceFileFlush(&trace->file);
-}
-
-static void traceClose(Trace *trace) {
-    traceFileClose(&trace->file);
 }
 
 /* Times in the file never decrease, so a new clock carries on from the last row. */
@@ -71,15 +63,15 @@ static void traceRow(Trace *trace, Node *node, bool arms) {
 
 static void traceInherited(Node *node, void *context) {
     Trace *trace = context;
-    if (node != trace->inCall) traceRow(trace, node, true);
+    if (node != trace->beingArmed) traceRow(trace, node, true);
 }
 
 /* A forked child that goes on with the loop gets a file of its own. So that this replays alone, it
  * starts with the timers that are waiting, but for one that is being armed. */
 RARE void traceStartInChild(Trace *trace, const Node *armed) {
-    traceClose(trace);
+    traceFileClose(&trace->file);
     traceOpen(trace, trace->ids, trace->queue, trace->clock);
-    trace->inCall = armed;
+    trace->beingArmed = armed;
     ringVisit(&trace->ids->moved, traceInherited, trace);
     timerQueueVisit(trace->queue, traceInherited, trace);
 }

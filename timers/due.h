@@ -120,7 +120,7 @@ HOT void dueSort(DueList *due) {
 }
 
 /* Puts a node in its place at once, by a search from the end: only for a short list. */
-HOT void dueInsert(DueList *due, Node *node) {
+RARE void dueInsert(DueList *due, Node *node) {
     Node *ring = &(due->runCount ? due->runs : dueNewRun(due))->ring, *before = ringPrev(ring);
     while (before != ring && nodeRunsBefore(node, before)) before = ringPrev(before);
     nodeSetState(node, NODE_DUE);

@@ -8,9 +8,9 @@
 static long long waitOfTimeval(const struct timeval *timeout) {
     if (!timeout) return WAIT_FOREVER;
     if (timeout->tv_sec < 0) return 0;
-    if (timeout->tv_sec >= LONGEST_WAIT / NS_PER_SECOND) return LONGEST_WAIT;
+    if (timeout->tv_sec >= LONGEST_WAIT / AE_SECOND) return LONGEST_WAIT;
     long long microseconds = timeout->tv_usec > 0 ? timeout->tv_usec : 0;
-    return timeout->tv_sec * NS_PER_SECOND + earlierOf(microseconds, 1000000) * 1000;
+    return timeout->tv_sec * AE_SECOND + earlierOf(microseconds, 1000000) * 1000;
 }
 
 /* It always locks, so that it need not read `protect`, which is the other thread's. */

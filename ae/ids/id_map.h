@@ -32,6 +32,7 @@ static IdRange *idMapOldRange(const IdMap *map, long long id) {
     return range;
 }
 
+/* The only slot that `id` can be in. */
 HOT SlotIndex idMapSlotOf(const IdMap *map, long long id) {
     bool old = id < map->current.firstId && map->oldCount;
     return rangeSlotOf(old ? idMapOldRange(map, id) : &map->current, id);

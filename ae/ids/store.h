@@ -46,14 +46,9 @@ HOT Record *storeAt(const Store *store, SlotIndex slot) {
     return store->blocks.records[slot / BLOCK_SLOTS] + slot % BLOCK_SLOTS;
 }
 
-/* The only slot that `id` can be in. */
-HOT SlotIndex storeSlotOf(const Store *store, long long id) {
-    return idMapSlotOf(&store->ids, id);
-}
-
 /* The record with this id, or NULL. Id 0 finds a free record. */
 HOT Record *storeFind(const Store *store, long long id) {
-    SlotIndex slot = storeSlotOf(store, id);
+    SlotIndex slot = idMapSlotOf(&store->ids, id);
     size_t block = slot / BLOCK_SLOTS;
     if (block >= store->blocks.capacity || !store->blocks.records[block]) return NULL;
     Record *record = storeAt(store, slot);
@@ -94,7 +89,7 @@ RARE void storeDropBlockIfEmpty(Store *store, size_t block) {
 }
 
 HOT void storeRelease(Store *store, Record *record) {
-    SlotIndex slot = storeSlotOf(store, recordId(record));
+    SlotIndex slot = idMapSlotOf(&store->ids, recordId(record));
     idMapForget(&store->ids, recordId(record));
     record->node.tag = 0;
     store->used--;

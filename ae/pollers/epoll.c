@@ -15,7 +15,7 @@
 #define AE_EPOLL_PWAIT2 1
 #endif
 
-#define SHORT_WAIT (2 * NS_PER_MS) /* not worth a second wake-up */
+#define SHORT_WAIT (2 * AE_MILLISECOND) /* not worth a second wake-up */
 
 static bool pollerOpenQueue(Poller *poller) {
     return privateFdKeep(&poller->queue, epoll_create1(EPOLL_CLOEXEC));
@@ -45,7 +45,7 @@ static int epollWaitPrecisely(const Poller *poller, long long wait) {
     int count = epoll_wait(poller->queue.fd, poller->events, poller->room, 0);
     if (count != 0) return count;
     /* The kernel's timespec has two 64-bit fields on every architecture. */
-    int64_t timeout[2] = {wait / NS_PER_SECOND, wait % NS_PER_SECOND};
+    int64_t timeout[2] = {wait / AE_SECOND, wait % AE_SECOND};
     return (int)syscall(SYS_epoll_pwait2, poller->queue.fd, poller->events, poller->room, timeout,
                         NULL, (size_t)0);
 #else
@@ -65,14 +65,15 @@ HOT int epollWait(Poller *poller, long long wait) {
         if (count >= 0) return count;
     }
     /* Rounding down would spin through the last millisecond. */
-    int milliseconds = wait == WAIT_FOREVER ? -1 : (int)((wait + NS_PER_MS - 1) / NS_PER_MS);
+    int milliseconds =
+        wait == WAIT_FOREVER ? -1 : (int)((wait + AE_MILLISECOND - 1) / AE_MILLISECOND);
     int count = epoll_wait(poller->queue.fd, poller->events, poller->room, milliseconds);
     if (precisely && (count >= 0 || errno == EINTR)) poller->millisecondsOnly = true;
     return count;
 }
 
 HOT long long pollerBulkOf(const Poller *poller, long long wait) {
-    return wait < SHORT_WAIT || poller->millisecondsOnly ? wait : wait - wait % NS_PER_MS;
+    return wait < SHORT_WAIT || poller->millisecondsOnly ? wait : wait - wait % AE_MILLISECOND;
 }
 
 HOT int pollerWait(Poller *poller, long long wait, ReadyEvent *ready) {

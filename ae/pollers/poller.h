@@ -10,7 +10,7 @@
 #define WAIT_FOREVER (-1LL)
 
 /* macOS refuses much longer waits, and every poller accepts this one. */
-#define LONGEST_WAIT (NS_PER_SECOND * 60 * 60 * 24)
+#define LONGEST_WAIT (AE_SECOND * 60 * 60 * 24)
 
 typedef struct Poller {
     PrivateFd queue;      /* the kernel's; select has none */
@@ -45,8 +45,8 @@ static int pollerWait(Poller *poller, long long wait, ReadyEvent *ready);
 /* NULL for WAIT_FOREVER, and `buffer` otherwise. */
 HOT struct timespec *waitAsTimespec(long long wait, struct timespec *buffer) {
     if (wait == WAIT_FOREVER) return NULL;
-    buffer->tv_sec = (time_t)(wait / NS_PER_SECOND);
-    buffer->tv_nsec = (long)(wait % NS_PER_SECOND);
+    buffer->tv_sec = (time_t)(wait / AE_SECOND);
+    buffer->tv_nsec = (long)(wait % AE_SECOND);
     return buffer;
 }
 

@@ -46,14 +46,10 @@ HOT void queueTrim(Queue *queue, size_t count) {
     queue->count = count;
 }
 
-RARE void wheelInsertAmongFew(Queue *queue, Node *node) {
-    dueInsert(&queue->front, node);
-}
-
 HOT void queueInsert(Queue *queue, Node *node, long long now) {
     (void)now;
     if (queue->count <= FEW)
-        wheelInsertAmongFew(queue, node);
+        dueInsert(&queue->front, node);
     else
         wheelInsert(queue, node);
 }
