@@ -27,7 +27,7 @@
 #ifndef POLLER_FD_LIMIT
 #define POLLER_FD_LIMIT INT_MAX
 #endif
-/* How much of a sleep to ask for in one wait. The pass asks for what is then left in a second. */
+/* How much of a sleep to ask for in one wait. The pass asks for the rest in another. */
 #ifndef AE_POLLER_EPOLL
 #define pollerBulkOf(poller, wait) (wait)
 #endif

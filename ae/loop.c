@@ -81,9 +81,9 @@ void aeSetDontWait(aeEventLoop *loop, int on) {
 
 void aeSetAllocator(void *(*allocate)(size_t), void *(*reallocate)(void *, size_t),
                     void (*release)(void *)) {
-    heapFunctions.allocate = allocate ? allocate : malloc;
-    heapFunctions.reallocate = reallocate ? reallocate : realloc;
-    heapFunctions.release = release ? release : free;
+    memoryFunctions.allocate = allocate ? allocate : malloc;
+    memoryFunctions.reallocate = reallocate ? reallocate : realloc;
+    memoryFunctions.release = release ? release : free;
 }
 
 char *aeGetApiName(void) {

@@ -39,9 +39,10 @@ typedef struct Loop {
     long long resolution;
 
     FileEvent **filePages; /* see file_table.h */
-    ReadyEvent *ready;     /* twice `room`: a batch, and then a poll's events that nobody handles */
-    int setsize, watched;
-    int fdLimit; /* as far as filePages reaches */
+    ReadyEvent *ready;     /* `room` events to dispatch, then `room` for a pass that handles none */
+    int setsize;
+    int watched; /* the number of registered descriptors */
+    int fdLimit; /* filePages covers the numbers below this */
     int room;    /* at least `watched`; it never shrinks, as a pass may be going through a batch */
     unsigned polls; /* tells the events of one poll from those of another */
     Poller poller;

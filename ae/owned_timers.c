@@ -8,7 +8,7 @@ HOT int ownedStart(Timers *timers, aeTimer *timer, long long deadline) {
     return errorWith(result == TIMER_IS_FOREIGN ? EINVAL : ENOMEM);
 }
 
-RARE int ownedStartWatched(Timers *timers, aeTimer *timer, long long deadline) {
+OUT_OF_LINE int ownedStartSlowly(Timers *timers, aeTimer *timer, long long deadline) {
     Node *node = nodeOfTimer(timer);
     bool moves = timerIsActive(timer);
     long long before = node->deadline;
@@ -28,7 +28,7 @@ RARE int ownedStartWatched(Timers *timers, aeTimer *timer, long long deadline) {
 OPAQUE int aeTimerStartAt(aeEventLoop *loop, aeTimer *timer, long long deadline) {
     Timers *timers = timersOf(loop);
     if (!timer->callback) return errorWith(EINVAL);
-    if (timers->watched) return ownedStartWatched(timers, timer, deadline);
+    if (timers->slowPath) return ownedStartSlowly(timers, timer, deadline);
     return ownedStart(timers, timer, deadline);
 }
 
@@ -36,7 +36,7 @@ int aeTimerStart(aeEventLoop *loop, aeTimer *timer, long long nanoseconds) {
     return aeTimerStartAt(loop, timer, clockDeadlineIn(&timersOf(loop)->clock, nanoseconds));
 }
 
-RARE int ownedStopWatched(Timers *timers, aeTimer *timer) {
+OUT_OF_LINE int ownedStopSlowly(Timers *timers, aeTimer *timer) {
     Node *node = nodeOfTimer(timer);
     TRACE(traceCancel(&timers->trace, node));
     if (timers->closing) {
@@ -53,7 +53,7 @@ OPAQUE int aeTimerStop(aeEventLoop *loop, aeTimer *timer) {
     Timers *timers = timersOf(loop);
     if (!timerIsActive(timer)) return AE_OK;
     if (!timerIsInQueue(&timers->queue, timer)) return errorWith(EINVAL);
-    if (timers->watched) return ownedStopWatched(timers, timer);
+    if (timers->slowPath) return ownedStopSlowly(timers, timer);
     timerStop(&timers->queue, timer);
     return AE_OK;
 }

@@ -6,8 +6,8 @@
 #define SUSPECTED_PAUSE (10 * AE_MILLISECOND)
 
 /* After this many sleeps in a row that events ended, the next is tried without a timeout first.
- * That spares a saturated loop a clock read, and the kernel two more. A miss starts the count
- * again. */
+ * That spares a saturated loop a clock read, and the kernel two more. A try that finds no event
+ * starts the count again. */
 #define BUSY_POLLS 32
 
 /* What the poll's half of a pass tells the timers' half. */
@@ -45,7 +45,7 @@ static int passSleep(Loop *loop, long long wakeTime, ReadyEvent *ready, PassOutc
     outcome->sleptInFull = wait > 0 && count == 0 && end >= wakeTime;
     if (error && error != EINTR) return -error;
     /* If the process was stopped, what came meanwhile goes before time-outs. A stop that takes
-     * effect as the poll returns gives no EINTR, yet outdates the batch. */
+     * effect as the poll returns gives no EINTR, yet leaves its events out of date. */
     if (!error && (wait == 0 || timeBetween(start, end) <= wait + SUSPECTED_PAUSE)) return count;
     return pollerLookAgain(&loop->poller, ready);
 }
@@ -101,7 +101,7 @@ HOT int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
     unsigned poll = loop->polls += dispatches;
 
     bool hookedAfter = (flags & AE_CALL_AFTER_SLEEP) && loop->afterSleep;
-    if (hookedAfter) hostRunAfterSleep(loop, count); /* after a failure too: it takes the lock */
+    if (hookedAfter) hostRunAfterSleep(loop, count); /* even on failure: it may retake a lock */
     if (hookedBefore && forTimers) timersEndSleep(timers, __builtin_frame_address(0));
     if (count < 0) return errorWith(-count);
     int handled = count && dispatches ? filesDispatch(loop, poll, count) : 0;
@@ -116,7 +116,8 @@ HOT size_t passRunTimers(Loop *loop, const PassOutcome *outcome) {
     if (outcome->clockIsStale) clockRead(&timers->clock);
     size_t ran = timersRunDue(timers, &loop->head);
     if (!outcome->sleptInFull) return ran;
-    long long wokeAt = earlierOf(outcome->wokeAt, clockNow(&timers->clock)); /* a new clock */
+    /* A callback may have set another clock. */
+    long long wokeAt = earlierOf(outcome->wokeAt, clockNow(&timers->clock));
     /* A wake-up that ran no timer must not delay the next timer, only the next such wake-up. */
     if (ran)
         loop->lastTimerWake = wokeAt;

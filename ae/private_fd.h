@@ -30,8 +30,7 @@ RARE uint64_t descriptorIdentity(int fd) {
 }
 
 /* Takes a new descriptor, or -1, and returns whether there is one. The mark is the signal that
- * O_ASYNC would send, so it has no effect here. Successive users of a number get different marks.
- */
+ * O_ASYNC would send, so it has no effect here. Each reuse of a number gets another mark. */
 RARE bool privateFdKeep(PrivateFd *kept, int fd) {
     *kept = (PrivateFd){fd, thisProcess(), 0};
     if (fd < 0) return false;

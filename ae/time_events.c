@@ -15,9 +15,9 @@ HOT long long timeEventStart(Timers *timers, long long deadline, unsigned callba
     return id;
 }
 
-/* The whole of creating a timer. Everything that can fail comes first. */
-RARE long long timeEventCreate(Timers *timers, long long deadline, aeTimeProc *proc, void *data,
-                               aeEventFinalizerProc *finalizer) {
+/* The general path. Everything that can fail comes first. */
+OUT_OF_LINE long long timeEventCreate(Timers *timers, long long deadline, aeTimeProc *proc,
+                                      void *data, aeEventFinalizerProc *finalizer) {
     Ids *ids = &timers->ids;
     if (!proc) return errorWith(EINVAL);
     if (timers->closing) return errorWith(ECANCELED);
@@ -36,12 +36,12 @@ RARE long long timeEventCreate(Timers *timers, long long deadline, aeTimeProc *p
     return id;
 }
 
-/* Mostly there is nothing to prepare and nobody to tell. */
+/* The fast path: a slot is reserved, and the callbacks are at their first place in the table. */
 long long aeCreateTimeEventAt(aeEventLoop *loop, long long deadline, aeTimeProc *proc, void *data,
                               aeEventFinalizerProc *finalizer) {
     Timers *timers = timersOf(loop);
     unsigned number = callbacksHash(proc, finalizer);
-    if (timers->watched || !proc || !timers->ids.store.reserved ||
+    if (timers->slowPath || !proc || !timers->ids.store.reserved ||
         !callbacksAreAt(&timers->ids.callbacks, number, proc, finalizer))
         return timeEventCreate(timers, deadline, proc, data, finalizer);
     if (!timerQueueClaim(&timers->queue)) return errorWith(ENOMEM);
@@ -56,7 +56,7 @@ long long aeCreateTimeEvent(aeEventLoop *loop, long long milliseconds, aeTimePro
 
 /* ---- Moving and deleting, which need no memory ---- */
 
-RARE int timeEventMove(Timers *timers, Record *record, long long deadline) {
+OUT_OF_LINE int timeEventMove(Timers *timers, Record *record, long long deadline) {
     Node *node = &record->node;
     long long before = node->deadline;
     if (recordIsRunning(record)) { /* it is queued when its callback returns */
@@ -81,7 +81,7 @@ int aeRescheduleTimeEventAt(aeEventLoop *loop, long long id, long long deadline)
     Timers *timers = timersOf(loop);
     Record *record = idsFind(&timers->ids, id);
     if (!record) return errorWith(ENOENT);
-    if (!timers->watched && timerQueuePostpones(&timers->queue, &record->node, deadline))
+    if (!timers->slowPath && timerQueuePostpones(&timers->queue, &record->node, deadline))
         return AE_OK;
     return timeEventMove(timers, record, deadline);
 }
@@ -138,7 +138,7 @@ size_t aeCountTimeEvents(aeEventLoop *loop) {
 }
 
 /* A running timer that has been moved cannot run until its callback returns, which may be never. So
- * only the latest few count, and none whose deadline a timer phase has passed over: that one would
+ * only the latest few count, and none that was already due in a timer phase: its deadline would
  * make the caller's loop spin. */
 long long aeNextDeadline(aeEventLoop *loop) {
     Timers *timers = timersOf(loop);
@@ -154,11 +154,11 @@ long long aeNextDeadline(aeEventLoop *loop) {
         else
             ringRemove(moved), ringInit(moved);
     }
-    if (ids->owedCount && timers->perPass != SIZE_MAX) /* the limit may have left them */
+    if (ids->owedCount && timers->perPass != SIZE_MAX) /* the limit may have deferred finalizers */
         time = earlierOf(time, now);
     else if (timers->queue.count == ids->running && ringIsEmpty(&ids->moved))
         return -1;
-    return time == -1 ? -2 : time; /* -1 is taken */
+    return time == -1 ? -2 : time; /* -1 means that there is none */
 }
 
 void aeSetTimersPerPass(aeEventLoop *loop, size_t most) {

@@ -7,11 +7,11 @@
 
 typedef struct Timers {
     LoopClock clock;
-    bool closing;        /* callers may have freed their timers, so no call touches the queue */
-    bool watched;        /* closing, a sleeper or the recorder needs each call to go the long way */
-    const void *sleeper; /* the frame of a pass that is between its hooks, or NULL */
-    SharedTime wakeTime; /* for that pass */
-    long long quietUntil; /* the loop has just woken for nothing, and should not again till then */
+    bool closing;  /* in aeDeleteEventLoop: timers may be freed, so no call touches the queue */
+    bool slowPath; /* a call has more to do: for `closing`, a sleeping pass or the recorder */
+    const void *sleepingPass; /* the frame of a pass that is between its hooks, or NULL */
+    SharedTime wakeTime;      /* for that pass */
+    long long quietUntil;     /* after a wake-up that ran no timer, avoid another until then */
     size_t perPass;
 #ifdef AE_TRACE
     Trace trace;
@@ -20,10 +20,10 @@ typedef struct Timers {
     TimerQueue queue; /* last: it may be large, and is not zeroed */
 } Timers;
 
-HOT void timersSetSleeper(Timers *timers, const void *frame) {
-    timers->sleeper = frame;
-    timers->watched = frame || timers->closing;
-    TRACE(timers->watched = true);
+HOT void timersSetSleepingPass(Timers *timers, const void *frame) {
+    timers->sleepingPass = frame;
+    timers->slowPath = frame || timers->closing;
+    TRACE(timers->slowPath = true);
 }
 
 /* On failure there is nothing to close. */
@@ -32,7 +32,7 @@ RARE bool timersOpen(Timers *timers) {
     if (!idsInit(&timers->ids)) return false;
     clockStart(&timers->clock, NULL, NULL);
     timerQueueInit(&timers->queue, timers->clock.now);
-    timersSetSleeper(timers, NULL);
+    timersSetSleepingPass(timers, NULL);
     timers->quietUntil = LLONG_MIN;
     timers->perPass = SIZE_MAX;
     TRACE(traceOpen(&timers->trace, &timers->ids, &timers->queue, &timers->clock));
@@ -50,7 +50,7 @@ RARE void timersSetClock(Timers *timers, long long (*read)(void *), void *contex
 /* If a finalizer does not return, this may be called again. */
 RARE void timersClose(Timers *timers, aeEventLoop *loop) {
     TRACE(traceFileClose(&timers->trace.file));
-    timers->closing = timers->watched = true;
+    timers->closing = timers->slowPath = true;
     idsFinalizeAll(&timers->ids, &timers->queue, loop);
     timerQueueDestroy(&timers->queue);
     storeDestroy(&timers->ids.store);
@@ -58,7 +58,7 @@ RARE void timersClose(Timers *timers, aeEventLoop *loop) {
 
 /* ---- When to wake ---- */
 
-/* AT_ONCE, a time, or NEVER. */
+/* AT_ONCE, a time, or NEVER. Before `quietUntil`, the cheap bound is not trusted. */
 HOT long long timersWakeTime(Timers *timers) {
     if (timers->closing || timers->ids.owedCount) return AT_ONCE;
     long long time = timerQueueBound(&timers->queue);
@@ -68,10 +68,10 @@ HOT long long timersWakeTime(Timers *timers) {
 }
 
 /* A before-sleep hook may release a lock, and other threads may then make timer calls. So after the
- * hook a pass cannot ask the queue when to wake. It asks before, and until its after-sleep hook has
- * returned, a call that may change that answer brings it up to date. */
+ * hook a pass cannot ask the queue when to wake. The pass asks before the hook, and the answer is
+ * kept in `wakeTime`. Until the after-sleep hook has returned, timer calls keep that up to date. */
 
-RARE void timersPublishWakeTime(Timers *timers) {
+OUT_OF_LINE void timersPublishWakeTime(Timers *timers) {
     long long now = clockNow(&timers->clock), time = timersWakeTime(timers);
     /* A hook that starts and stops a due timer on every pass must not keep the loop awake. */
     if (time <= now && !timers->closing && !timers->ids.owedCount)
@@ -80,11 +80,11 @@ RARE void timersPublishWakeTime(Timers *timers) {
 }
 
 HOT void timersChanged(Timers *timers) {
-    if (timers->sleeper) timersPublishWakeTime(timers);
+    if (timers->sleepingPass) timersPublishWakeTime(timers);
 }
 
 HOT void timersNoteStart(Timers *timers, long long deadline) {
-    if (!timers->sleeper) return;
+    if (!timers->sleepingPass) return;
     if (timerQueueHasWorkBefore(&timers->queue, earlierOf(deadline, timers->wakeTime)))
         timersPublishWakeTime(timers);
     else if (deadline < timers->wakeTime)
@@ -92,22 +92,23 @@ HOT void timersNoteStart(Timers *timers, long long deadline) {
 }
 
 HOT void timersNoteStop(Timers *timers, long long deadline) {
-    if (!timers->sleeper) return;
+    if (!timers->sleepingPass) return;
     bool mayBeStale = timers->wakeTime >= deadline || timers->wakeTime <= clockNow(&timers->clock);
     if (mayBeStale || timers->ids.owedCount || timers->queue.count == EXACT_UP_TO)
         timersPublishWakeTime(timers);
 }
 
 HOT void timersBeginSleep(Timers *timers, const void *frame) {
-    if ((uintptr_t)frame > (uintptr_t)timers->sleeper) timersSetSleeper(timers, frame);
+    if ((uintptr_t)frame > (uintptr_t)timers->sleepingPass) timersSetSleepingPass(timers, frame);
     SHARED_STORE(timers->wakeTime, timersWakeTime(timers));
 }
 
-/* A pass that a hook has nested leaves the outer one's answer alive. Any other ends it, also after
- * a jump out of a hook; if a pass on another stack was waiting for it, that one does not sleep. */
+/* A pass that is nested in a hook has a lower frame, and leaves the outer pass's `wakeTime` in
+ * force. Any other pass ends the sleep, even one that a hook jumped out of. A wrong guess, as on
+ * another stack, costs only a pass that does not sleep. */
 HOT void timersEndSleep(Timers *timers, const void *frame) {
-    if ((uintptr_t)frame < (uintptr_t)timers->sleeper) return;
-    timersSetSleeper(timers, NULL);
+    if ((uintptr_t)frame < (uintptr_t)timers->sleepingPass) return;
+    timersSetSleepingPass(timers, NULL);
     SHARED_STORE(timers->wakeTime, AT_ONCE);
 }
 
@@ -117,7 +118,7 @@ static OPAQUE void timerRunCallback(aeEventLoop *loop, aeTimer *timer) {
     timer->callback(loop, timer);
 }
 
-RARE size_t timersRunCallbacks(Timers *timers, aeEventLoop *loop) {
+OUT_OF_LINE size_t timersRunCallbacks(Timers *timers, aeEventLoop *loop) {
     size_t count = 0, most = timers->perPass;
     for (Node *node; count < most && (node = timerQueueFirstDue(&timers->queue)); count++) {
         if (nodeIsInATimer(node)) {
@@ -127,7 +128,8 @@ RARE size_t timersRunCallbacks(Timers *timers, aeEventLoop *loop) {
         }
         unsigned was =
             idsRun(&timers->ids, &timers->queue, recordOfNode(node), loop, &timers->clock);
-        if (was == RECORD_RUNNING) TRACE(traceArm(&timers->trace, node)); /* a move has its row */
+        /* A reschedule from the callback has been recorded already. */
+        if (was == RECORD_RUNNING) TRACE(traceArm(&timers->trace, node));
         if (was != RECORD_ENDED) timersNoteStart(timers, node->deadline);
     }
     return count;

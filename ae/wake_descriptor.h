@@ -17,8 +17,7 @@ RARE void wakeEndsClose(WakeEnds ends) {
     privateFdClose(&ends.read);
 }
 
-/* Also makes room in the table. `ends` starts as noWakeEnds, and is to be closed after a failure.
- */
+/* Also makes room in the table. `ends` starts as noWakeEnds; close it after a failure. */
 RARE bool wakeEndsOpen(Loop *loop, WakeEnds *ends) {
 #ifdef AE_POLLER_EPOLL
     if (!privateFdKeep(&ends->read, eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))) return false;
@@ -34,8 +33,8 @@ RARE bool wakeEndsOpen(Loop *loop, WakeEnds *ends) {
     return filesReserve(loop, ends->read.fd);
 }
 
-/* It drains first, so a call that comes during the proc leaves the descriptor readable. If an
- * earlier handler has forked, the child's wake-up stays pending until its next pass. */
+/* Drains the descriptor first, so a call that comes during the proc leaves the descriptor readable.
+ * If an earlier handler has forked, the child's wake-up stays pending until its next pass. */
 RARE void wakeHandler(aeEventLoop *eventLoop, int fd, void *data, int mask) {
     WakeUp *wakeUp = &loopOf(eventLoop)->wakeUp;
     char bytes[1024];

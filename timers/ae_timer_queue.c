@@ -6,10 +6,10 @@
 #include "timer_queue.h"
 
 struct aeTimerQueue {
-    long long now, nowBefore; /* of the latest Take, and of the last one with a lower `now` */
+    long long now, nowBefore; /* of the latest Take; the lower side of the latest change in it */
     bool taking;              /* the latest Take gave a timer */
-    uint64_t newRanks;        /* timers from this rank on were added during that run of Takes */
-    Node never; /* a ring of the timers for LLONG_MAX, which no structure hands back */
+    uint64_t newRanks; /* timers from this rank on were added during those Takes, and must wait */
+    Node never;        /* a ring of the timers for LLONG_MAX, which no structure hands back */
     TimerQueue timers;
 };
 
@@ -45,8 +45,8 @@ void aeTimerQueueDelete(aeTimerQueue *queue) {
 
 /* An empty structure's time may have run ahead of the caller's, by Pop or by a Take that was meant
  * to drain it. Every new timer would then be overdue there, and go the slow way through the due
- * list. So a long jump is undone: that costs a queue on a real clock little, once a second. */
-RARE void restartIfAhead(aeTimerQueue *queue, long long deadline) {
+ * list. So a jump of over a second is undone, at the cost of making a new empty structure. */
+OUT_OF_LINE void restartIfAhead(aeTimerQueue *queue, long long deadline) {
     long long time = queue->timers.now, before = earlierOf(queue->nowBefore, time);
     if (time <= deadline && (uint64_t)time - (uint64_t)before <= (uint64_t)AE_SECOND) return;
     timerQueueRestart(&queue->timers, earlierOf(before, deadline));
@@ -88,7 +88,8 @@ OPAQUE aeTimer *aeTimerQueueTake(aeTimerQueue *queue, long long now) {
     for (Node *node; (node = timerQueueFirstDue(&queue->timers)) && node->deadline <= now;) {
         queue->taking = true;
         if (nodeRank(node) < queue->newRanks) return handBack(queue, node);
-        timerQueueReinsert(&queue->timers, node, node->deadline, now); /* Pop collected it */
+        /* A new timer must wait, though Pop has collected it. */
+        timerQueueReinsert(&queue->timers, node, node->deadline, now);
     }
     queue->taking = false;
     return NULL;

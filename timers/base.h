@@ -27,17 +27,20 @@
 #define ASSERT(invariant) ((void)0)
 #endif
 
-/* HOT is inlined and RARE is not, so that a fast path saves no registers for a slow one.
+/* HOT is inlined. OUT_OF_LINE is not, so that a fast path saves no registers for a slower one.
+ * RARE is the same, for a function that a steady load seldom calls.
+ *
  * USUALLY lays a path out straight: after a system call, each jump is likely to be mispredicted. */
 #ifdef __GNUC__
 #define HOT static inline __attribute__((always_inline, unused))
-#define RARE static __attribute__((noinline, unused))
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define HOT static inline
-#define RARE static
+#define OUT_OF_LINE static
 #define USUALLY(condition) (condition)
 #endif
+#define RARE OUT_OF_LINE
 
 #if AE_TUNING && defined(PREFETCH_OBSERVER) /* for tests, since a prefetch leaves no other sign */
 #define PREFETCH(address) PREFETCH_OBSERVER(address)
@@ -92,22 +95,22 @@ static struct {
     void *(*allocate)(size_t);
     void *(*reallocate)(void *, size_t);
     void (*release)(void *);
-} heapFunctions = {malloc, realloc, free};
+} memoryFunctions = {malloc, realloc, free};
 
 /* Resizes an array, or makes one from NULL. On failure the old one stands. A host's allocator is
  * never handed a NULL pointer. */
 RARE void *memoryResize(void *array, size_t count, size_t size) {
     if (count > SIZE_MAX / size) return NULL;
-    if (!array) return heapFunctions.allocate(count * size);
-    return heapFunctions.reallocate(array, count * size);
+    if (!array) return memoryFunctions.allocate(count * size);
+    return memoryFunctions.reallocate(array, count * size);
 }
 
 HOT void *memoryAllocate(size_t size) {
-    return heapFunctions.allocate(size);
+    return memoryFunctions.allocate(size);
 }
 
 HOT void memoryRelease(void *memory) {
-    if (memory) heapFunctions.release(memory);
+    if (memory) memoryFunctions.release(memory);
 }
 
 /* Bytes from `address` to the next cache line; 0 when it is on one. */

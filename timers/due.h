@@ -1,7 +1,7 @@
 /* Nodes in the order in which they run: those that have been found due, or the front of the wheel.
  *
  * A queue hands nodes over in any order, so no queue has to break ties. They are sorted into a run.
- * Usually that is used up before the next is made. If not, the runs pile up, and each is merged
+ * Usually a run is used up before the next is made. If not, the runs pile up, and each is merged
  * into the one below once it is half as long. So a backlog is not gone through on every pass.
  *
  * A node leaves by ringRemove, and the list need not be told. */
@@ -12,7 +12,7 @@
 
 typedef struct DueRun {
     Node ring;
-    uint64_t added; /* more than twice that of the run above, so 64 runs are enough */
+    uint64_t added; /* an estimate of its length: over twice the next run's, so 64 are enough */
 } DueRun;
 
 #define FEW_KEYS 64U
@@ -22,8 +22,7 @@ typedef struct DueList {
     SortKey *keys; /* of the nodes that are in no run yet */
     unsigned runCount;
     DueRun runs[64];
-    SortKey
-        fewKeys[SORT_ROOM * FEW_KEYS]; /* more than these are allocated, until the next dueSort */
+    SortKey fewKeys[SORT_ROOM * FEW_KEYS]; /* `keys`, unless more are needed */
 } DueList;
 
 typedef void NodeVisitor(Node *node, void *context);
@@ -52,7 +51,7 @@ static void dueMerge(Node *to, Node *from) {
     }
 }
 
-/* A run that was once long may be down to a few far nodes, which should not keep it apart. */
+/* `added` ignores removals, so a run that is down to a few nodes is found out by walking it. */
 HOT bool dueRunIsLonger(const DueRun *run, uint64_t length) {
     const Node *node = ringNext(&run->ring);
     for (uint64_t seen = 0; seen < length && seen < FEW_KEYS && node != &run->ring; seen++)
@@ -68,7 +67,8 @@ HOT DueRun *dueNewRun(DueList *due) {
     return run;
 }
 
-/* For when the top run has been filled. Two runs that do not overlap are joined in one step. */
+/* Merges the top run, which has just been filled, downwards. Two runs that do not overlap are
+ * joined in one step. */
 HOT void dueMergeRuns(DueList *due, uint64_t added) {
     DueRun *run = &due->runs[due->runCount - 1];
     for (run->added = added; run > due->runs; run--, due->runCount--) {
@@ -80,7 +80,7 @@ HOT void dueMergeRuns(DueList *due, uint64_t added) {
     }
 }
 
-RARE void dueMakeRun(DueList *due) {
+OUT_OF_LINE void dueMakeRun(DueList *due) {
     SortKey *keys = due->keys;
     size_t count = due->keyCount;
     keysSort(keys, count);
@@ -120,14 +120,14 @@ HOT void dueSort(DueList *due) {
 }
 
 /* Puts a node in its place at once, by a search from the end: only for a short list. */
-RARE void dueInsert(DueList *due, Node *node) {
+OUT_OF_LINE void dueInsert(DueList *due, Node *node) {
     Node *ring = &(due->runCount ? due->runs : dueNewRun(due))->ring, *before = ringPrev(ring);
     while (before != ring && nodeRunsBefore(node, before)) before = ringPrev(before);
     nodeSetState(node, NODE_DUE);
     ringInsertBefore(ringNext(before), node);
 }
 
-RARE Node *dueFirstOfRuns(DueList *due) {
+OUT_OF_LINE Node *dueFirstOfRuns(DueList *due) {
     while (due->runCount && ringIsEmpty(&due->runs[due->runCount - 1].ring)) due->runCount--;
     Node *first = NULL;
     for (const DueRun *run = due->runs; run < due->runs + due->runCount; run++)
@@ -149,8 +149,8 @@ HOT long long dueFirstDeadline(DueList *due) {
     return first ? first->deadline : NEVER;
 }
 
-/* Moves the nodes of `from` up to `time`. Where to split a run is sought from both its ends. */
-RARE void dueMoveUpTo(DueList *due, DueList *from, long long time) {
+/* Moves the nodes of `from` that are due by `time`. Each run is searched from both ends. */
+OUT_OF_LINE void dueMoveUpTo(DueList *due, DueList *from, long long time) {
     for (DueRun *run = from->runs; run < from->runs + from->runCount; run++) {
         Node *ring = &run->ring, *early = ringNext(ring), *late = ringPrev(ring);
         uint64_t steps = 1;

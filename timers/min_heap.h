@@ -2,8 +2,7 @@
  * Influence of Caches on the Performance of Heaps" (1996). The queues `heap` and `fifo` share it.
  * -DARITY=N gives each entry N children.
  *
- * Invariant: no key is below its parent's; a key is its node's deadline; each node knows its index.
- */
+ * Invariant: no key is below its parent's; a key is its node's deadline; a node knows its index. */
 #ifndef AE_TIMERS_MIN_HEAP_H
 #define AE_TIMERS_MIN_HEAP_H
 

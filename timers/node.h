@@ -23,7 +23,8 @@ struct Node {
     } place;
 };
 
-/* A node is WAITING in the queue's structure, or DUE in a DueList. Timers with ids use the other
+/* A node is WAITING in the queue's structure, or DUE in a DueList. The wheel's front is such a
+ * list, so DUE says how to unlink a node, not that its time has come. Timers with ids use the other
  * values up to the mask while they are in neither. */
 typedef enum NodeState { NODE_IDLE, NODE_WAITING, NODE_DUE } NodeState;
 #define NODE_STATE_MASK 7U
@@ -43,8 +44,8 @@ HOT bool nodeIsInATimer(const Node *node) {
     return node->tag >= FIRST_TIMER_TAG;
 }
 
-/* An aeTimer's tag is its rank plus this hash of its address, so a copy has a wild rank. The hash
- * is below 2^61, and leaves the state alone. */
+/* An aeTimer's tag is its rank plus this hash of its address, so a copy has a rank that its queue
+ * never gave: see timerIsInQueue. The hash is below 2^61, and leaves the state alone. */
 HOT uint64_t nodeAddressHash(const Node *node) {
     return ((uint64_t)(uintptr_t)node * SCATTER >> 6) * (NODE_STATE_MASK + 1);
 }
@@ -81,7 +82,7 @@ HOT bool ringIsEmpty(const Node *head) {
     return ringNext(head) == head;
 }
 
-/* Before the head is at the end. */
+/* With the head as `next`, this appends. */
 HOT void ringInsertBefore(Node *next, Node *node) {
     ringJoin(ringPrev(next), node);
     ringJoin(node, next);

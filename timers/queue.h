@@ -24,7 +24,7 @@ HOT bool queueReserve(Queue *queue, size_t count);
  * back what is far beyond that. If an allocation fails here, the queue stays as it is. */
 HOT void queueTrim(Queue *queue, size_t count);
 
-/* The deadline is any long long, in the past too. `now` is the time at which it was chosen, so the
+/* The deadline is any long long, in the past too. `now` is the caller's latest time, so the
  * difference is the timer's delay. */
 HOT void queueInsert(Queue *queue, Node *node, long long now);
 
@@ -42,7 +42,7 @@ static long long queueWakeTime(Queue *queue);
  * order. `now` never decreases and is below NEVER. */
 static void queueTakeDue(Queue *queue, long long now, DueList *due);
 
-/* Shows each node to `visit`, in any order. That changes no node. */
+/* Shows each node to `visit`, in any order. `visit` changes no node. */
 RARE void queueVisit(Queue *queue, NodeVisitor *visit, void *context);
 
 /* For tests: whether the invariant holds and the queue has exactly `count` nodes. */

@@ -36,10 +36,10 @@ HOT void keysSortByInsertion(SortKey *keys, size_t count) {
     }
 }
 
-/* Deals `from` into `to` in parts, by `(value - least) >> shift`. The parts are counted in the room
- * after `from`. Returns the size of the largest. */
-HOT uint64_t keysDeal(SortKey *to, SortKey *from, size_t count, uint64_t least, unsigned shift,
-                      size_t parts) {
+/* Distributes `from` into `to` in parts, by `(value - least) >> shift`. The parts are counted in
+ * the room after `from`. Returns the size of the largest. */
+HOT uint64_t keysDistribute(SortKey *to, SortKey *from, size_t count, uint64_t least,
+                            unsigned shift, size_t parts) {
     SortKey *starts = from + count;
     uint64_t start = 0, largest = 0;
     memset(starts, 0, parts * sizeof *starts);
@@ -57,7 +57,7 @@ HOT uint64_t keysDeal(SortKey *to, SortKey *from, size_t count, uint64_t least, 
     return largest;
 }
 
-/* Deals the keys into parts, sorts each long part in the same way, and the short ones by insertion.
+/* Splits the keys into parts, sorts each long part in the same way, and the rest by insertion.
  * A step uses up at least 4 bits, and no two ranks are equal, so it recurses at most 33 deep. */
 static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     uint64_t least = UINT64_MAX, most = 0;
@@ -74,7 +74,7 @@ static void keysSortByRadix(SortKey *keys, SortKey *scratch, size_t count) {
     unsigned bits = count >> RADIX_BITS ? RADIX_BITS : highestBit(count);
     unsigned shift = highestBit((most - least) >> (bits - 1) | 1);
     size_t parts = (size_t)((most - least) >> shift) + 1, sorted = 0;
-    bool hasLongPart = keysDeal(keys, scratch, count, least, shift, parts) > SHORT_SORT;
+    bool hasLongPart = keysDistribute(keys, scratch, count, least, shift, parts) > SHORT_SORT;
     for (size_t start = 0, end; hasLongPart && start < count; start = end) {
         uint64_t part = (keys[start].value - least) >> shift;
         for (end = start + 1; end < count && (keys[end].value - least) >> shift == part;) end++;

@@ -25,7 +25,7 @@ typedef struct aeTimer aeTimer;
 typedef struct TimerQueue {
     size_t count;                 /* of claims */
     uint64_t firstRank, nextRank; /* the ranks that this queue has given to aeTimers */
-    long long now;                /* the latest time of a collection */
+    long long now;                /* the highest time given to timerQueueCollect */
     DueList due;
     Queue queue; /* last: it may be large, and is not zeroed */
 } TimerQueue;
@@ -56,7 +56,7 @@ static void timerQueueDestroy(TimerQueue *timers) {
     queueDestroy(&timers->queue);
 }
 
-/* The only way to turn the structure's time back. */
+/* For an empty queue: the only way to turn the structure's time back. */
 RARE void timerQueueRestart(TimerQueue *timers, long long now) {
     ASSERT(timers->count == 0);
     timerQueueDestroy(timers);
@@ -104,7 +104,7 @@ HOT void timerQueueReinsert(TimerQueue *timers, Node *node, long long deadline, 
 }
 
 /* Lazy postponing: where the structure allows it, a later deadline is only written in the node,
- * which is re-inserted when its old place comes up. So many pushes cost one move. */
+ * which is re-inserted when its old place comes up. So repeated postponing costs one move. */
 HOT bool timerQueuePostpones(TimerQueue *timers, Node *node, long long deadline) {
 #if AE_TUNING && defined(QUEUE_POSTPONES)
     if (nodeState(node) != NODE_WAITING || deadline < node->deadline) return false;
@@ -146,7 +146,7 @@ HOT long long timerQueueBound(TimerQueue *timers) {
     return earlierOf(dueFirstDeadline(&timers->due), queueWakeTime(&timers->queue));
 }
 
-/* The same for callers, who subtract `now`: it is before that only if a node is due. */
+/* The bound for callers, who subtract `now` from it: before `now` only if a node is due. */
 HOT long long timerQueueWakeTime(TimerQueue *timers, long long now) {
     long long bound = timerQueueBound(timers);
     if (bound >= now || dueFirstDeadline(&timers->due) < now) return bound;
@@ -157,8 +157,9 @@ HOT long long timerQueueWakeTime(TimerQueue *timers, long long now) {
 #endif
 }
 
-/* A bound that costs more, and is before `until` only for a good reason. */
-RARE long long timerQueueLookAhead(TimerQueue *timers, long long until) {
+/* A bound that costs more. The structure first does the work that would cause a needless wake-up
+ * before `until`; AT_ONCE if some of that work is left. */
+OUT_OF_LINE long long timerQueueLookAhead(TimerQueue *timers, long long until) {
 #ifdef QUEUE_WORKS_AHEAD
     return QUEUE_WORKS_AHEAD(&timers->queue, until) ? timerQueueBound(timers) : AT_ONCE;
 #else
@@ -167,7 +168,7 @@ RARE long long timerQueueLookAhead(TimerQueue *timers, long long until) {
 #endif
 }
 
-/* Whether the structure has work of its own before `time`, which an insertion may have given it. */
+/* Whether the structure has work of its own before `time`, as it may after an insertion. */
 HOT bool timerQueueHasWorkBefore(TimerQueue *timers, long long time) {
 #ifdef QUEUE_WORKS_AHEAD
     return timers->count > EXACT_UP_TO && queueWakeTime(&timers->queue) < time;
@@ -182,7 +183,7 @@ HOT bool timerQueueHasWorkBefore(TimerQueue *timers, long long time) {
  * A Node's type depends on the structure, so the public header cannot name it, and gives it bytes.
  * A compiler that saw both sides at once, in one unit or at link time, could take an assignment to
  * the caller's record and an access to the Node for unrelated. So control passes between the two
- * sides only through OPAQUE functions, which it treats as those of a separate library. */
+ * sides only through OPAQUE functions, which a compiler treats as those of a separate library. */
 #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__clang__)
 #define OPAQUE __attribute__((noipa))
 #elif defined(__GNUC__)

@@ -52,7 +52,7 @@ static bool idMapBeginRange(IdMap *map, IdRange next, size_t timers) {
     return true;
 }
 
-RARE void idMapForgetOld(IdMap *map, long long id) {
+OUT_OF_LINE void idMapForgetOld(IdMap *map, long long id) {
     IdRange *range = idMapOldRange(map, id);
     map->oldTimers--;
     if (--range->timers > 0) return;

@@ -72,7 +72,7 @@ HOT void idsDiscard(Ids *ids, Record *record) {
 }
 
 /* Those that these finalizers cause wait for a later call, or they could starve I/O. */
-RARE void idsFinalizeOwed(Ids *ids, size_t most, aeEventLoop *loop) {
+OUT_OF_LINE void idsFinalizeOwed(Ids *ids, size_t most, aeEventLoop *loop) {
     for (size_t left = most < ids->owedCount ? most : ids->owedCount; left && ids->owedCount;
          left--) {
         Node *node = ringNext(&ids->owed);

@@ -9,7 +9,7 @@
 #include "../queue.h"
 
 #define LANES 16U
-#define LANE_RUN 32U /* nodes in a row that go to one lane */
+#define LANE_BATCH 32U /* nodes in a row that go to one lane */
 
 /* A removal tells the bucket nothing. So its earliest deadline may be that of a node that has left,
  * and it may hold fewer nodes than were added, or none. */
@@ -38,9 +38,9 @@ HOT void bucketAdd(Bucket *bucket, Node *node) {
     ringInsertBefore(&bucket->ring, node);
 }
 
-/* Whether the next node ends a run, after which the ring goes to a lane. */
-HOT bool bucketEndsRun(const Bucket *bucket) {
-    return (bucketAdded(bucket) + 1) % LANE_RUN == 0;
+/* Whether the next node ends a batch, after which the ring goes to a lane. */
+HOT bool bucketEndsBatch(const Bucket *bucket) {
+    return (bucketAdded(bucket) + 1) % LANE_BATCH == 0;
 }
 
 HOT void bucketEmptyIntoLane(Bucket *bucket) {
@@ -48,7 +48,7 @@ HOT void bucketEmptyIntoLane(Bucket *bucket) {
         if (!(bucket->lanes = memoryResize(NULL, LANES, sizeof(Node)))) return;
         for (unsigned i = 0; i < LANES; i++) ringInit(&bucket->lanes[i]);
     }
-    ringAppendAll(&bucket->lanes[bucketAdded(bucket) / LANE_RUN % LANES], &bucket->ring);
+    ringAppendAll(&bucket->lanes[bucketAdded(bucket) / LANE_BATCH % LANES], &bucket->ring);
 }
 
 /* The heads of a bucket's rings that have nodes. */

@@ -16,31 +16,33 @@
 
 #define LEVELS ((size_t)8)
 #define LEVEL_BITS 7U
-#define TURN                                                                                       \
-    256U /* buckets: twice a width of the level above, which leaves room to cascade early */
 
-/* Buckets from here up are wide enough to move millions of nodes down in steps, ahead of time. */
+/* A level's buckets span two of the level above, which leaves room to cascade early. */
+#define TURN 256U
+
+/* From this level up, a bucket is wide: there is time to cascade millions of nodes, which is to
+ * move them down a level in steps before they are due. Lower buckets are narrow. */
 #define FIRST_WIDE_LEVEL 3U
 
 /* This many nodes fit in the cache, and take about 0.1 ms to open. */
-#define CROWD 4096U
+#define CROWD_NODES 4096U
 
 /* Up to this many nodes all go straight to the front, so a small queue touches no bucket. */
-#define FEW 16U
+#define FEW_NODES 16U
 
 struct Queue {
     size_t count;
-    long long cursor;         /* the time of the last pass */
-    long long postponesAfter; /* see wheelLimitPostponing */
-    Node *gapPrev, *gapNext;  /* see queueRemove */
-    Node noGap;
-    long long soonest;          /* the least of `earliest` */
-    long long earliest[LEVELS]; /* that of each level's first bucket, or NEVER */
+    long long cursor;           /* the time of the latest queueTakeDue */
+    long long postponesAfter;   /* see wheelLimitPostponing */
+    Node *gapPrev, *gapNext;    /* see queueRemove */
+    Node noGap;                 /* both point here when there is no gap */
+    long long earliestOfAll;    /* the least of `earliest` */
+    long long earliest[LEVELS]; /* the earliest deadline of each level's first bucket, or NEVER */
     long long cascadeTime;      /* the least of the wide levels' levelCascadeTime */
     long long lastStep;         /* these two are for cascadeInterval */
     uint64_t longestInterval;
     uint64_t inUse[LEVELS * TURN / 64];
-    DueList front;
+    DueList front;                 /* sorted nodes, from opened buckets */
     Bucket buckets[LEVELS * TURN]; /* level by level; only those in use are ever touched */
 };
 
@@ -97,7 +99,7 @@ HOT long long levelCascadeTime(const Queue *queue, size_t level) {
     return earliest == NEVER ? NEVER : (earliest & -levelWidth(level)) - lead;
 }
 
-/* Comes before anything follows the links of a bucket. */
+/* Finishes the last queueRemove. Call it before following the links of a bucket. */
 HOT void wheelCloseGap(Queue *queue) {
     ringJoin(queue->gapPrev, queue->gapNext);
     queue->gapPrev = queue->gapNext = &queue->noGap;
@@ -107,14 +109,15 @@ HOT void wheelCloseGap(Queue *queue) {
 
 /* Opening a bucket re-inserts its postponed nodes. A wide bucket is opened in steps, so any number
  * may stay there. None may stay in a narrow one that is crowded, nor on the two lowest levels,
- * where one pass opens many buckets. */
+ * where one pass opens many buckets. So deadlines up to such a bucket's end are moved at once. */
 HOT void wheelLimitPostponing(Queue *queue, const Bucket *bucket, size_t level, long long time) {
-    if (level < FIRST_WIDE_LEVEL - 1 || (level < FIRST_WIDE_LEVEL && bucketAdded(bucket) >= CROWD))
+    if (level < FIRST_WIDE_LEVEL - 1 ||
+        (level < FIRST_WIDE_LEVEL && bucketAdded(bucket) >= CROWD_NODES))
         queue->postponesAfter = laterOf(queue->postponesAfter, time | (levelWidth(level) - 1));
 }
 
-/* For a node that is the first of its bucket, or the earliest, or that ends a run. */
-RARE void wheelInsertAndNote(Queue *queue, Node *node, size_t number) {
+/* For a node that is the first of its bucket, or the earliest, or that ends a batch. */
+OUT_OF_LINE void wheelInsertSlowly(Queue *queue, Node *node, size_t number) {
     Bucket *bucket = &queue->buckets[number];
     size_t level = number / TURN;
     if (!bucketIsInUse(queue, number)) bucketInit(bucket);
@@ -122,12 +125,12 @@ RARE void wheelInsertAndNote(Queue *queue, Node *node, size_t number) {
     bucket->ring.deadline = earlierOf(bucketEarliest(bucket), node->deadline);
     if (node->deadline < queue->earliest[level]) {
         queue->earliest[level] = node->deadline;
-        queue->soonest = earlierOf(queue->soonest, node->deadline);
+        queue->earliestOfAll = earlierOf(queue->earliestOfAll, node->deadline);
         if (level >= FIRST_WIDE_LEVEL)
             queue->cascadeTime = earlierOf(queue->cascadeTime, levelCascadeTime(queue, level));
     }
     wheelLimitPostponing(queue, bucket, level, node->deadline);
-    bool toLane = bucketEndsRun(bucket) && queue->count > CROWD;
+    bool toLane = bucketEndsBatch(bucket) && queue->count > CROWD_NODES;
     if (toLane || queue->gapNext == &bucket->ring) wheelCloseGap(queue);
     bucketAdd(bucket, node);
     if (toLane) bucketEmptyIntoLane(bucket);
@@ -138,8 +141,8 @@ HOT void wheelInsert(Queue *queue, Node *node) {
     size_t number = bucketNumber(levelReaching((uint64_t)time - (uint64_t)queue->cursor), time);
     Bucket *bucket = &queue->buckets[number];
     if (!bucketIsInUse(queue, number) || node->deadline < bucketEarliest(bucket) ||
-        bucketEndsRun(bucket)) {
-        wheelInsertAndNote(queue, node, number);
+        bucketEndsBatch(bucket)) {
+        wheelInsertSlowly(queue, node, number);
         return;
     }
     if (queue->gapNext == &bucket->ring) wheelCloseGap(queue);
@@ -154,9 +157,10 @@ HOT void wheelRetireBucket(Queue *queue, Bucket *bucket) {
     memoryRelease(bucket->lanes);
     queue->inUse[number / 64] &= ~bitAt(number);
     queue->earliest[level] = levelEarliestFrom(queue, number);
-    long long soonest = NEVER, cascadeTime = NEVER;
-    for (size_t i = 0; i < LEVELS; i++) soonest = earlierOf(soonest, queue->earliest[i]);
-    queue->soonest = soonest;
+    long long earliestOfAll = NEVER, cascadeTime = NEVER;
+    for (size_t i = 0; i < LEVELS; i++)
+        earliestOfAll = earlierOf(earliestOfAll, queue->earliest[i]);
+    queue->earliestOfAll = earliestOfAll;
     if (level < FIRST_WIDE_LEVEL) return;
     for (size_t i = FIRST_WIDE_LEVEL; i < LEVELS; i++)
         cascadeTime = earlierOf(cascadeTime, levelCascadeTime(queue, i));
@@ -166,14 +170,14 @@ HOT void wheelRetireBucket(Queue *queue, Bucket *bucket) {
 /* Takes at most `most` nodes out of a level's first bucket. Those up to `now` go to `due`, and
  * those up to `until` to the front, which the caller then sorts. The others are re-inserted, and
  * must belong in another bucket. */
-RARE void wheelOpenBucket(Queue *queue, size_t level, long long until, size_t most, long long now,
-                          DueList *due) {
+OUT_OF_LINE void wheelOpenBucket(Queue *queue, size_t level, long long until, size_t most,
+                                 long long now, DueList *due) {
     Bucket *bucket = levelFirstBucket(queue, level);
     wheelCloseGap(queue);
     Rings rings;
     bucketListRings(bucket, &rings);
     size_t left = most;
-    /* A lone ring is fetched from its other end too, until the two walks meet. */
+    /* A lone ring is prefetched from its other end too, until the two walks meet. */
     const Node *scout = rings.count == 1 ? ringPrev(rings.heads[0]) : NULL;
     for (size_t i = 0; rings.count && left; left--, i = i ? i - 1 : rings.count - 1) {
         Node *head = rings.heads[i], *node = ringNext(head), *next = ringNext(node);

@@ -19,14 +19,14 @@
 #define QUEUE_NEAREST_BEFORE wheelNearestBefore
 
 /* The nodes that one pass moves ahead of their time. */
-#define STEP 512U
+#define CASCADE_STEP 512U
 
 static void queueInit(Queue *queue, long long now) {
     memset(queue, 0, offsetof(Queue, front));
     queue->cursor = earlierOf(now, NEVER - 1);
     queue->postponesAfter = LLONG_MIN;
     queue->gapPrev = queue->gapNext = &queue->noGap;
-    queue->soonest = queue->cascadeTime = queue->lastStep = NEVER;
+    queue->earliestOfAll = queue->cascadeTime = queue->lastStep = NEVER;
     for (size_t level = 0; level < LEVELS; level++) queue->earliest[level] = NEVER;
     dueInit(&queue->front);
 }
@@ -48,7 +48,7 @@ HOT void queueTrim(Queue *queue, size_t count) {
 
 HOT void queueInsert(Queue *queue, Node *node, long long now) {
     (void)now;
-    if (queue->count <= FEW)
+    if (queue->count <= FEW_NODES)
         dueInsert(&queue->front, node);
     else
         wheelInsert(queue, node);
@@ -57,8 +57,8 @@ HOT void queueInsert(Queue *queue, Node *node, long long now) {
 /* The node is in a bucket: one in the front is marked DUE, and the timer queue unlinks it itself.
  *
  * A node's neighbours are seldom in the cache, and a write to them would hold up whatever the
- * program does next. So they are only asked for now, and joined by the next removal. Until then one
- * ring has a gap, and nothing follows the links into it. */
+ * program does next. So they are only prefetched now, and joined by the next removal. Until then
+ * one ring has a gap, and nothing follows the links into it. */
 HOT void queueRemove(Queue *queue, Node *node) {
     ringJoin(queue->gapPrev, queue->gapNext);
     PREFETCH(&(queue->gapPrev = ringPrev(node))->place);
@@ -68,18 +68,18 @@ HOT void queueRemove(Queue *queue, Node *node) {
 
 /* ---- The front ---- */
 
-/* Opens the bucket that has the soonest deadline, whole. */
-HOT void wheelOpenSoonest(Queue *queue, long long now, DueList *due) {
+/* Opens the bucket that has the earliest deadline, whole. */
+HOT void wheelOpenEarliest(Queue *queue, long long now, DueList *due) {
     size_t level = 0;
-    while (queue->earliest[level] != queue->soonest) level++;
+    while (queue->earliest[level] != queue->earliestOfAll) level++;
     wheelOpenBucket(queue, level, laterOf(levelFirstEnd(queue, level), now), SIZE_MAX, now, due);
 }
 
 /* The nearest deadline, or `limit` if that is earlier. No bucket after `limit` is opened. */
-RARE long long wheelNearestBefore(Queue *queue, long long limit) {
+OUT_OF_LINE long long wheelNearestBefore(Queue *queue, long long limit) {
     long long nearest;
-    while (queue->soonest < (nearest = earlierOf(dueFirstDeadline(&queue->front), limit))) {
-        wheelOpenSoonest(queue, queue->cursor, &queue->front);
+    while (queue->earliestOfAll < (nearest = earlierOf(dueFirstDeadline(&queue->front), limit))) {
+        wheelOpenEarliest(queue, queue->cursor, &queue->front);
         dueSort(&queue->front);
     }
     return nearest;
@@ -87,7 +87,7 @@ RARE long long wheelNearestBefore(Queue *queue, long long limit) {
 
 HOT long long queueNearest(Queue *queue) {
     long long first = dueFirstDeadline(&queue->front);
-    return first <= queue->soonest ? first : wheelNearestBefore(queue, NEVER);
+    return first <= queue->earliestOfAll ? first : wheelNearestBefore(queue, NEVER);
 }
 
 /* ---- Cascading ahead, so that no pass has to open a huge bucket ----
@@ -96,11 +96,11 @@ HOT long long queueNearest(Queue *queue) {
  * starts, in one step a pass, and the wheel asks for passes until it is empty. */
 
 HOT long long cascadeTime(const Queue *queue) {
-    return queue->count > STEP ? queue->cascadeTime : NEVER;
+    return queue->count > CASCADE_STEP ? queue->cascadeTime : NEVER;
 }
 
-/* The time that this step must make up for: that since the last one. An interval counts only as far
- * as there has been one as long before, so a single pause does not cause a long pass. */
+/* The expected time between steps: the time since the last step, but no more than the longest
+ * interval before that. So a single pause does not cause a long pass. */
 HOT uint64_t cascadeInterval(Queue *queue) {
     bool underWay = queue->lastStep != NEVER && queue->lastStep >= queue->cascadeTime;
     long long since = underWay ? queue->lastStep : queue->cascadeTime;
@@ -112,8 +112,9 @@ HOT uint64_t cascadeInterval(Queue *queue) {
 }
 
 /* Where passes are far apart the steps are larger, so that the bucket is still empty in time. A
- * bucket that one step can empty is sorted instead: below, each node would have one to itself. */
-RARE void cascadeStep(Queue *queue, DueList *due) {
+ * bucket that one step can empty is sorted instead: a level down, its nodes would share no bucket.
+ */
+OUT_OF_LINE void cascadeStep(Queue *queue, DueList *due) {
     uint64_t interval = cascadeInterval(queue);
     for (size_t level = FIRST_WIDE_LEVEL; level < LEVELS; level++) {
         if (levelCascadeTime(queue, level) > queue->cursor) continue;
@@ -121,15 +122,16 @@ RARE void cascadeStep(Queue *queue, DueList *due) {
         uint64_t nodes = added < queue->count ? added : queue->count;
         uint64_t timeLeft = (uint64_t)queue->earliest[level] - (uint64_t)queue->cursor;
         size_t share = interval ? (size_t)(nodes / ((timeLeft + interval / 2) / interval + 1)) : 0;
-        long long until = added < STEP ? levelFirstEnd(queue, level) : queue->cursor;
-        wheelOpenBucket(queue, level, until, STEP + share, queue->cursor, due);
+        long long until = added < CASCADE_STEP ? levelFirstEnd(queue, level) : queue->cursor;
+        wheelOpenBucket(queue, level, until, CASCADE_STEP + share, queue->cursor, due);
     }
     dueSort(&queue->front);
 }
 
 /* Clears away the empty buckets and postponed nodes that would cause a wake-up before `until`. A
- * level is left alone from the first node that belongs where it is. False if a step was too few. */
-RARE bool wheelWorkAhead(Queue *queue, long long until) {
+ * level is left alone from the first node that belongs where it is. False if one step did not
+ * finish the work. */
+OUT_OF_LINE bool wheelWorkAhead(Queue *queue, long long until) {
     unsigned moved = 0;
     wheelCloseGap(queue);
     for (size_t level = 0; level < LEVELS; level++) {
@@ -140,7 +142,7 @@ RARE bool wheelWorkAhead(Queue *queue, long long until) {
             bucketListRings(bucket, &rings);
             Node *node = rings.count ? ringNext(rings.heads[0]) : NULL;
             if (node && node->deadline <= levelFirstEnd(queue, level)) break;
-            if (moved++ == STEP) return false;
+            if (moved++ == CASCADE_STEP) return false;
             if (node)
                 ringRemove(node), wheelInsert(queue, node);
             else
@@ -153,15 +155,15 @@ RARE bool wheelWorkAhead(Queue *queue, long long until) {
 /* ---- A pass ---- */
 
 HOT long long queueWakeTime(Queue *queue) {
-    return earlierOf(earlierOf(dueFirstDeadline(&queue->front), queue->soonest),
+    return earlierOf(earlierOf(dueFirstDeadline(&queue->front), queue->earliestOfAll),
                      cascadeTime(queue));
 }
 
 /* The cursor jumps from bucket to bucket, so empty time costs nothing. */
-RARE void wheelOpenUpTo(Queue *queue, long long now, DueList *due) {
-    while (queue->soonest <= now) {
-        queue->cursor = laterOf(queue->cursor, queue->soonest);
-        wheelOpenSoonest(queue, now, due);
+OUT_OF_LINE void wheelOpenUpTo(Queue *queue, long long now, DueList *due) {
+    while (queue->earliestOfAll <= now) {
+        queue->cursor = laterOf(queue->cursor, queue->earliestOfAll);
+        wheelOpenEarliest(queue, now, due);
     }
     dueSort(&queue->front);
 }
@@ -169,7 +171,7 @@ RARE void wheelOpenUpTo(Queue *queue, long long now, DueList *due) {
 HOT void queueTakeDue(Queue *queue, long long now, DueList *due) {
     ASSERT(queue->cursor <= now && now < NEVER);
     if (dueFirstDeadline(&queue->front) <= now) dueMoveUpTo(due, &queue->front, now);
-    if (queue->soonest <= now) wheelOpenUpTo(queue, now, due);
+    if (queue->earliestOfAll <= now) wheelOpenUpTo(queue, now, due);
     queue->cursor = now;
     if (cascadeTime(queue) <= now) cascadeStep(queue, due);
 }
@@ -211,11 +213,11 @@ static bool wheelCheckBucket(const Queue *queue, size_t number, size_t *count) {
 }
 
 RARE bool queueCheck(const Queue *queue, size_t count) {
-    long long soonest = NEVER;
+    long long earliestOfAll = NEVER;
     for (size_t level = 0; level < LEVELS; level++) {
         long long earliest = levelEarliestFrom(queue, bucketNumber(level, queue->cursor));
         if (earliest != queue->earliest[level]) return false;
-        soonest = earlierOf(soonest, earliest);
+        earliestOfAll = earlierOf(earliestOfAll, earliest);
     }
     for (size_t word = 0; word < LEVELS * TURN / 64; word++)
         for (uint64_t bits = queue->inUse[word]; bits; bits &= bits - 1)
@@ -223,5 +225,5 @@ RARE bool queueCheck(const Queue *queue, size_t count) {
     for (unsigned i = 0; i < queue->front.runCount; i++)
         if (!wheelCheckRing(queue, &queue->front.runs[i].ring, LLONG_MIN, NODE_DUE, &count))
             return false;
-    return count == 0 && soonest == queue->soonest;
+    return count == 0 && earliestOfAll == queue->earliestOfAll;
 }
