@@ -141,7 +141,7 @@ HOT size_t timersRunDue(Timers *timers, aeEventLoop *loop) {
     size_t count = 0;
     if (timers->closing) return 0;
     timers->ids.movedSincePhase = false;
-    timerQueueCollect(&timers->queue, clockNow(&timers->clock));
+    timerQueueCollect(&timers->queue, clockNow(&timers->clock), &timers->queue.due);
     if (timerQueueFirstDue(&timers->queue)) count = timersRunCallbacks(timers, loop);
     if (timers->ids.owedCount) idsFinalizeOwed(&timers->ids, timers->perPass, loop);
     storeShrinkAfterBurst(&timers->ids.store);

@@ -1,15 +1,16 @@
 /* The public calls of the timer queue. With the files that it includes, it is a library of its own,
  * in ISO C.
  *
- * A caller's `now` may fall, and aeTimerQueuePop runs ahead of it, but a structure's time only
+ * A caller's `now` may fall, and aeTimerQueuePop runs ahead of `now`, but a structure's time only
  * rises. So the due list may hold timers whose time has not come, and Take checks each. */
 #include "timer_queue.h"
 
 struct aeTimerQueue {
-    long long now, nowBefore; /* of the latest Take; the lower side of the latest change in it */
-    bool taking;              /* the latest Take gave a timer */
-    uint64_t newRanks; /* timers from this rank on were added during those Takes, and must wait */
-    Node never;        /* a ring of the timers for LLONG_MAX, which no structure hands back */
+    long long now;       /* of the latest Take */
+    long long nowBefore; /* the lower of the two values, when `now` last changed */
+    bool taking;         /* the latest Take gave a timer */
+    DueList popped; /* what Pop has collected: it may hold timers that Take must not give yet */
+    Node never;     /* a ring of the timers for LLONG_MAX, which no structure hands back */
     TimerQueue timers;
 };
 
@@ -34,6 +35,7 @@ aeTimerQueue *aeTimerQueueCreate(long long now) {
     timerQueueInit(&queue->timers, now);
     queue->now = queue->nowBefore = now;
     queue->taking = false;
+    dueInit(&queue->popped);
     ringInit(&queue->never);
     return queue;
 }
@@ -50,7 +52,6 @@ OUT_OF_LINE void restartIfAhead(aeTimerQueue *queue, long long deadline) {
     long long time = queue->timers.now, before = earlierOf(queue->nowBefore, time);
     if (time <= deadline && (uint64_t)time - (uint64_t)before <= (uint64_t)AE_SECOND) return;
     timerQueueRestart(&queue->timers, earlierOf(before, deadline));
-    queue->newRanks = 0;
 }
 
 RARE void setAsideForEver(aeTimerQueue *queue, Node *node) {
@@ -79,37 +80,41 @@ HOT aeTimer *handBack(aeTimerQueue *queue, Node *node) {
 }
 
 OPAQUE aeTimer *aeTimerQueueTake(aeTimerQueue *queue, long long now) {
+    TimerQueue *timers = &queue->timers;
     if (!queue->taking || now > queue->now) {
-        timerQueueCollect(&queue->timers, now);
-        queue->newRanks = queue->timers.nextRank;
+        if (dueFirstDeadline(&queue->popped) <= now) dueMoveUpTo(&timers->due, &queue->popped, now);
+        timerQueueCollect(timers, now, &timers->due);
     }
     if (now != queue->now) queue->nowBefore = earlierOf(queue->now, now);
     queue->now = now;
-    for (Node *node; (node = timerQueueFirstDue(&queue->timers)) && node->deadline <= now;) {
-        queue->taking = true;
-        if (nodeRank(node) < queue->newRanks) return handBack(queue, node);
-        /* A new timer must wait, though Pop has collected it. */
-        timerQueueReinsert(&queue->timers, node, node->deadline, now);
-    }
-    queue->taking = false;
-    return NULL;
+    Node *node = timerQueueFirstDue(timers);
+    queue->taking = node && node->deadline <= now;
+    return queue->taking ? handBack(queue, node) : NULL;
+}
+
+HOT Node *firstCollected(aeTimerQueue *queue) {
+    Node *due = timerQueueFirstDue(&queue->timers), *popped = dueFirst(&queue->popped);
+    return !due || (popped && nodeRunsBefore(popped, due)) ? popped : due;
 }
 
 OPAQUE aeTimer *aeTimerQueuePop(aeTimerQueue *queue) {
     long long nearest = queueNearest(&queue->timers.queue);
-    if (nearest != NEVER && nearest <= dueFirstDeadline(&queue->timers.due))
-        timerQueueCollect(&queue->timers, nearest);
-    Node *node = timerQueueFirstDue(&queue->timers);
+    Node *node = firstCollected(queue);
+    if (nearest != NEVER && (!node || nearest <= node->deadline)) {
+        timerQueueCollect(&queue->timers, nearest, &queue->popped);
+        node = firstCollected(queue);
+    }
     if (node) return handBack(queue, node);
     return ringIsEmpty(&queue->never) ? NULL : handBack(queue, ringNext(&queue->never));
 }
 
 long long aeTimerQueueWakeTime(aeTimerQueue *queue) {
-    return timerQueueWakeTime(&queue->timers, queue->now);
+    return earlierOf(dueFirstDeadline(&queue->popped),
+                     timerQueueWakeTime(&queue->timers, queue->now));
 }
 
 long long aeTimerQueueNearest(aeTimerQueue *queue) {
-    return timerQueueNearest(&queue->timers);
+    return earlierOf(dueFirstDeadline(&queue->popped), timerQueueNearest(&queue->timers));
 }
 
 size_t aeTimerQueueCount(const aeTimerQueue *queue) {

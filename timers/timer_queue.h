@@ -117,11 +117,11 @@ HOT bool timerQueuePostpones(TimerQueue *timers, Node *node, long long deadline)
 #endif
 }
 
-/* Makes every node due whose time has come. One that is inserted later waits for the next call. */
-HOT void timerQueueCollect(TimerQueue *timers, long long now) {
+/* Moves to `due` every node whose time has come. One inserted later waits for the next call. */
+HOT void timerQueueCollect(TimerQueue *timers, long long now, DueList *due) {
     timers->now = laterOf(timers->now, earlierOf(now, NEVER - 1));
-    queueTakeDue(&timers->queue, timers->now, &timers->due);
-    dueSort(&timers->due);
+    queueTakeDue(&timers->queue, timers->now, due);
+    dueSort(due);
 }
 
 HOT Node *timerQueueFirstDue(TimerQueue *timers) {

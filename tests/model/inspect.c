@@ -35,5 +35,6 @@ bool loopIsSound(aeEventLoop *loop, size_t count) {
 bool queueIsSound(aeTimerQueue *queue, size_t count) {
     size_t setAside = 0;
     ringVisit(&queue->never, countNode, &setAside);
+    dueVisit(&queue->popped, countNode, &setAside);
     return timersAreSound(&queue->timers, count - setAside);
 }

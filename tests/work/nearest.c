@@ -69,6 +69,27 @@ BETWEEN_QUESTIONS(poppingAndInsertingAmongTheOthers) {
     aeTimerQueueAdd(queue, timer, aeTimerDeadline(timer) + below(SECOND) + i);
 }
 
+/* Overdue timers pile up, which Pop must see and this loop over Take must not. */
+static long long stepsToTakeAndPopInTurn(int timerCount) {
+    queue = aeTimerQueueCreate(0);
+    count = timerCount;
+    fill(MS);
+    steps = 0;
+    for (int i = 0; i < count / 2; i++) {
+        assert_ptr_equal(aeTimerQueueTake(queue, 2 * HOUR), &timers[i]);
+        aeTimerQueueAdd(queue, &timers[i], i);
+        aeTimerQueueAdd(queue, aeTimerQueuePop(queue), count + i);
+    }
+    long long taken = steps / count;
+    aeTimerQueueDelete(queue);
+    return taken;
+}
+
+TEST(poppingInALoopOverTakeStaysCheap) {
+    long long amongFew = stepsToTakeAndPopInTurn(FEWER);
+    assert_in_range(stepsToTakeAndPopInTurn(8 * FEWER), 1, 2 * amongFew);
+}
+
 static long long stepsToAskForEach(int stride) {
     long long taken = 0;
     queue = aeTimerQueueCreate(0);
