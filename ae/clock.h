@@ -20,7 +20,11 @@
 #endif
 
 /* 32-bit x86 aligns a long long to 4 bytes, and an atomic access needs 8. */
+#ifdef __GNUC__
 typedef long long SharedTime __attribute__((aligned(8)));
+#else
+typedef long long SharedTime;
+#endif
 
 typedef struct LoopClock {
     SharedTime now;                   /* the highest reading so far */

@@ -2,6 +2,13 @@
 #include "dispatch.h"
 #include "reopen.h"
 
+/* The address of a local would be on another stack under AddressSanitizer. */
+#ifdef __GNUC__
+#define THIS_FRAME(local) __builtin_frame_address(0)
+#else
+#define THIS_FRAME(local) ((void *)&(local))
+#endif
+
 /* A poll that returns this late suggests that the process was stopped. */
 #define SUSPECTED_PAUSE (10 * AE_MILLISECOND)
 
@@ -81,7 +88,7 @@ HOT int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
     bool hookedBefore = (flags & AE_CALL_BEFORE_SLEEP) && loop->beforeSleep;
     long long wakeTime = NEVER;
     if (hookedBefore) {
-        if (forTimers) timersBeginSleep(timers, __builtin_frame_address(0));
+        if (forTimers) timersBeginSleep(timers, THIS_FRAME(wakeTime));
         if (passRunBeforeSleep(loop)) mayWait = false;
         if (forTimers) wakeTime = SHARED_LOAD(timers->wakeTime);
     } else if (forTimers) {
@@ -102,7 +109,7 @@ HOT int passWaitAndDispatch(Loop *loop, int flags, PassOutcome *outcome) {
 
     bool hookedAfter = (flags & AE_CALL_AFTER_SLEEP) && loop->afterSleep;
     if (hookedAfter) hostRunAfterSleep(loop, count); /* even on failure: it may retake a lock */
-    if (hookedBefore && forTimers) timersEndSleep(timers, __builtin_frame_address(0));
+    if (hookedBefore && forTimers) timersEndSleep(timers, THIS_FRAME(wakeTime));
     if (count < 0) return errorWith(-count);
     int handled = count && dispatches ? filesDispatch(loop, poll, count) : 0;
     if (!pollerEndBatch(&loop->poller)) return AE_ERR;

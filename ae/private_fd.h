@@ -36,7 +36,7 @@ RARE bool privateFdKeep(PrivateFd *kept, int fd) {
     if (fd < 0) return false;
 #ifdef F_SETSIG
     static unsigned uses[64];
-    fcntl(fd, F_SETSIG, (int)(1 + __sync_fetch_and_add(&uses[fd % 64], 1) % 64));
+    fcntl(fd, F_SETSIG, (int)(1 + ATOMIC_INCREMENT(uses[fd % 64]) % 64));
 #endif
     kept->identity = descriptorIdentity(fd);
     return true;

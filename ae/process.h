@@ -12,21 +12,23 @@
 
 #define NO_PROCESS UINT_MAX
 
-/* For what signal handlers and other threads also use. */
+/* For what signal handlers and other threads also use. Plain C99 has only `volatile`, and nothing
+ * that runs before main, so there the first use prepares. */
+#ifdef __GNUC__
 #define ATOMIC_LOAD(word) __atomic_load_n(&(word), __ATOMIC_SEQ_CST)
 #define ATOMIC_STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_SEQ_CST)
+#define ATOMIC_INCREMENT(word) __sync_add_and_fetch(&(word), 1)
+#define ATOMIC_SET_IF_ZERO(word, value) (void)__sync_val_compare_and_swap(&(word), 0, value)
+#define BEFORE_MAIN __attribute__((constructor))
+#else
+#define ATOMIC_LOAD(word) (*(volatile const unsigned *)&(word))
+#define ATOMIC_STORE(word, value) (*(volatile unsigned *)&(word) = (value))
+#define ATOMIC_INCREMENT(word) (++(word))
+#define ATOMIC_SET_IF_ZERO(word, value) ATOMIC_STORE(word, value)
+#define BEFORE_MAIN
+#endif
 
 static unsigned processCount, processFallbackWord, *processWord = &processFallbackWord;
-
-HOT bool isThisProcess(unsigned number) {
-    return __atomic_load_n(processWord, __ATOMIC_RELAXED) == number;
-}
-
-RARE unsigned thisProcess(void) {
-    if (!ATOMIC_LOAD(*processWord))
-        (void)__sync_val_compare_and_swap(processWord, 0, __sync_add_and_fetch(&processCount, 1));
-    return ATOMIC_LOAD(*processWord);
-}
 
 static void processForgetNumber(void) {
     *processWord = 0;
@@ -34,7 +36,10 @@ static void processForgetNumber(void) {
 
 /* The kernel's wipe covers forks that run no handlers, such as _Fork. The handler covers kernels
  * and emulators that do not wipe. */
-__attribute__((constructor)) static void processPrepareForForks(void) {
+BEFORE_MAIN static void processPrepareForForks(void) {
+    static bool prepared;
+    if (prepared) return;
+    prepared = true;
     pthread_atfork(NULL, NULL, processForgetNumber);
     unsigned *page =
         mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
@@ -44,8 +49,18 @@ __attribute__((constructor)) static void processPrepareForForks(void) {
 #elif defined(INHERIT_ZERO)
     minherit(page, sizeof *page, INHERIT_ZERO);
 #endif
-    *page = *processWord; /* an earlier constructor may have made a loop */
     processWord = page;
+}
+
+HOT bool isThisProcess(unsigned number) {
+    return ATOMIC_LOAD(*processWord) == number;
+}
+
+RARE unsigned thisProcess(void) {
+    processPrepareForForks();
+    if (!ATOMIC_LOAD(*processWord))
+        ATOMIC_SET_IF_ZERO(*processWord, ATOMIC_INCREMENT(processCount));
+    return ATOMIC_LOAD(*processWord);
 }
 
 #endif
