@@ -105,6 +105,7 @@ class Simulated(AnyPage, unittest.TestCase):
 
     def test_the_first_screen_has_the_answer_its_plot_and_the_advice(self):
         browser.set_screen(chromium, DESK, 800)
+        each("details", "it.open = false")  # as the page opens; other tests unfold them
         self.assertIn("Redis's list loses a tenth", each("p", "it.textContent")[0])
         self.assertEqual(each("figure", "it.id")[0], "figure-capacity")
         self.assertLess(each(".verdict", "it.offsetTop + it.offsetHeight")[0], 800)
