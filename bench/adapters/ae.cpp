@@ -16,7 +16,7 @@ public:
 
     ~AeLoop() override { aeDeleteEventLoop(loop); }
 
-    void watch(int fd, Engine::Handler *handler) override {
+    void addReader(int fd, Engine::Handler *handler) override {
         auto run = [](aeEventLoop *, int, void *of, int) {
             (*static_cast<Engine::Handler *>(of))();
         };

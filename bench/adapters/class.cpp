@@ -61,7 +61,7 @@ public:
         return span;
     }
 
-    void watch(int fd, Handler *handler) override {
+    void addReader(int fd, Handler *handler) override {
         epoll_event event{EPOLLIN, {handler}};
         checked(epoll_ctl(poller, EPOLL_CTL_ADD, fd, &event), "epoll_ctl");
         ready.resize(++watched);

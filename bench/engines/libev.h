@@ -5,7 +5,6 @@
 #include "engine.h"
 
 #include <cstdlib>
-#include <deque>
 #include <ev.h>
 
 template <class Timers>
@@ -13,7 +12,7 @@ class LibevLoop : public EngineOf<Timers> {
 public:
     ~LibevLoop() override { ev_loop_destroy(loop); }
 
-    void watch(int fd, Engine::Handler *handler) override {
+    void addReader(int fd, Engine::Handler *handler) override {
         ev_io *reader = &readers.emplace_back();
         ev_io_init(reader, handle, fd, EV_READ);
         reader->data = handler;

@@ -4,7 +4,6 @@
 #include "engine.h"
 #include "simulated_clock.h"
 
-#include <deque>
 #include <event2/event.h>
 #include <event2/event_struct.h>
 
@@ -59,7 +58,7 @@ public:
     void cancel(Op op) { expect(event_del(&handles[op.slot]) == 0); }
     void move(Op op) { create(op); }
 
-    void watch(int fd, Handler *handler) override {
+    void addReader(int fd, Handler *handler) override {
         auto run = [](int, short, void *data) { (*static_cast<Handler *>(data))(); };
         event *reader = &readers.emplace_back();
         event_assign(reader, base, fd, EV_READ | EV_PERSIST, run, handler);

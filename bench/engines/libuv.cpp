@@ -2,7 +2,6 @@
 // Links: -l:libuv_a.a
 #include "engine.h"
 
-#include <deque>
 #include <uv.h>
 
 namespace {
@@ -33,7 +32,7 @@ public:
     void cancel(Op op) { uv_timer_stop(&handles[op.slot]); }
     void move(Op op) { create(op); } // uv_timer_again makes this same call
 
-    void watch(int fd, Handler *handler) override {
+    void addReader(int fd, Handler *handler) override {
         auto run = [](uv_poll_t *poll, int, int) { (*static_cast<Handler *>(poll->data))(); };
         uv_poll_t *reader = &readers.emplace_back();
         require(uv_poll_init(&loop, reader, fd) == 0, "libuv cannot watch a descriptor");

@@ -7,7 +7,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 
+class Operation;
 struct Trace;
 
 // Keyed by "metric[unit]".
@@ -38,6 +40,8 @@ struct Case {
     std::vector<MixEntry> mix;
     const Trace *trace = nullptr;
 
+    bool isLoaded() const { return sockets > 0 && active > 0; }
+
     size_t rounds = 1;        // that this process is to serve
     bool setsUpAhead = false; // the first round is not wanted yet
     // Hands in a round's figures, and returns when the next round is wanted.
@@ -62,7 +66,8 @@ enum class SetUp { EveryRound, OnceIfLarge, Once };
 
 struct Workload {
     Figures (*run)(const Case &);
-    SetUp setUp;
+    SetUp setUp = SetUp::EveryRound;
+    std::unique_ptr<Operation> (*makeOperation)(const Case &) = nullptr; // if it is a basic one
 };
 
 inline std::map<std::string, Workload> &workloads() {
@@ -70,9 +75,8 @@ inline std::map<std::string, Workload> &workloads() {
     return byName;
 }
 
-inline bool addWorkload(const char *name, Figures (*run)(const Case &),
-                        SetUp setUp = SetUp::EveryRound) {
-    return workloads().emplace(name, Workload{run, setUp}).second;
+inline bool addWorkload(const char *name, Workload workload) {
+    return workloads().emplace(name, workload).second;
 }
 
 inline void addPercentiles(Figures &figures, const std::string &name, std::vector<Nanos> &samples) {

@@ -24,58 +24,44 @@ void toggleCounting() {
     if (counting) CALLGRIND_TOGGLE_COLLECT;
 }
 
-// From a handler, where every engine's clock is cached.
-class Caller {
-public:
-    explicit Caller(Operation &called)
-        : operation(called), ticker(operation.engine(), [this] { handle(); }) {}
-
-    void run(size_t calls, bool count) {
-        left = calls;
-        counted = count;
-        while (left > 0) operation.engine().pass(false);
-    }
-
-    // The first calls are slow on any queue, while valgrind translates their code.
-    bool findsCallsSlow() {
-        run(4 * CALLS_PER_PASS, false);
-        Nanos start = cpuNow();
-        run(4 * CALLS_PER_PASS, false);
-        return cpuNow() - start > 4 * MILLISECOND;
-    }
-
-private:
-    void handle() {
-        for (size_t call = 0; call < CALLS_PER_PASS && left > 0; call++, left--) {
-            operation.prepare();
-            counting = counted;
-            operation.call();
-            counting = false;
-            operation.restore();
-        }
-    }
-
-    Operation &operation;
-    Ticker ticker;
+size_t count(const Case &with) {
+    auto make = workloads().at(with.workload).makeOperation;
+    require(make != nullptr, "this workload has no counts");
+    std::unique_ptr<Operation> operation = make(with);
     size_t left = 0;
     bool counted = false;
-};
+    onEveryPass(operation->engine(), [&] {
+        for (size_t call = 0; call < CALLS_PER_PASS && left > 0; call++, left--) {
+            operation->prepare();
+            counting = counted;
+            operation->call();
+            counting = false;
+            operation->restore();
+        }
+    });
+    auto run = [&](size_t calls) {
+        Nanos start = cpuNow();
+        left = calls;
+        while (left > 0) operation->engine().pass(false);
+        return cpuNow() - start;
+    };
 
-size_t count(const Case &with) {
-    require(operations().count(with.workload), "this workload has no counts");
-    std::unique_ptr<Operation> operation = operations().at(with.workload)(with);
-    Caller caller(*operation);
     constexpr size_t OPERATIONS = 16384, STEPS_OF_SEARCHES = 20000000;
     size_t calls = OPERATIONS / std::max<size_t>(operation->timersPerCall, 1);
-    bool isSlow = operation->isSlow() || (operation->cycle && caller.findsCallsSlow());
+    bool isSlow = operation->isSlow();
+    if (!isSlow && operation->cycle) {
+        run(4 * CALLS_PER_PASS); // slow on any queue, while valgrind translates the code
+        isSlow = run(4 * CALLS_PER_PASS) > 4 * MILLISECOND;
+    }
     calls = isSlow ? std::min(calls, STEPS_OF_SEARCHES / with.timers)
                    : std::max(calls, operation->cycle);
     calls = std::max(calls, operation->fewestCalls());
 
     CALLGRIND_START_INSTRUMENTATION;
-    caller.run(std::min(calls, OPERATIONS) / 2, false); // warms the simulated machine
+    run(std::min(calls, OPERATIONS) / 2); // warms the simulated machine
     operation->timersRun = 0;
-    caller.run(calls, true);
+    counted = true;
+    run(calls);
     CALLGRIND_DUMP_STATS;
     counting = true;
     for (size_t span = 0; span < calls; span++) operation->blank();

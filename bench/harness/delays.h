@@ -84,13 +84,20 @@ inline void keepWaiting(Engine &engine, Delays &delays) {
     };
 }
 
-// Creates the timers in slots 0 to count - 1, with the loop's time moving on as in a program.
+// Makes `count` calls, with the loop's time moving on as in a program.
+template <class NextOp>
+void applyMany(Engine &engine, Action action, size_t count, NextOp &&nextOp) {
+    std::vector<Op> ops;
+    for (size_t done = 0; done < count; ops.clear()) {
+        for (; done < count && ops.size() < 64; done++) ops.push_back(nextOp());
+        engine.updateNow();
+        engine.apply(action, ops);
+    }
+}
+
+// Creates the timers in slots 0 to count - 1.
 template <class NextDelay>
 void fill(Engine &engine, size_t count, NextDelay &&nextDelay) {
-    std::vector<Op> ops;
-    for (Slot slot = 0; slot < count; ops.clear()) {
-        while (slot < count && ops.size() < 64) ops.push_back({slot++, nextDelay()});
-        engine.updateNow();
-        engine.apply(Action::Create, ops);
-    }
+    Slot slot = 0;
+    applyMany(engine, Action::Create, count, [&] { return Op{slot++, nextDelay()}; });
 }

@@ -127,7 +127,7 @@ EchoServer::EchoServer(const Case &with, EngineSetup setup, size_t connections, 
     for (Slot connection = 0; connection < connections; connection++) {
         int fd = checked(accept(listener, nullptr, nullptr), "accept");
         sendAtOnce(fd);
-        engine->watch(fd, &handlers.emplace_back([this, fd, connection] { echo(fd, connection); }));
+        engine->watch(fd, [this, fd, connection] { echo(fd, connection); });
     }
     client->answer();
 }

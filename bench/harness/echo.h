@@ -6,7 +6,6 @@
 #include "engine.h"
 
 #include <atomic>
-#include <deque>
 #include <optional>
 
 class EchoServer {
@@ -35,6 +34,5 @@ private:
 
     std::atomic<Phase> *phase; // in memory that the client shares
     std::optional<Child> client;
-    std::deque<Engine::Handler> handlers;
     size_t bytesServed = 0;
 };

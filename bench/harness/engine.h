@@ -5,7 +5,7 @@
 #include "case.h"
 #include "handles.h"
 
-#include <memory>
+#include <deque>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <utility>
@@ -55,8 +55,6 @@ public:
     virtual Nanos timeCall(Action action, Op op) = 0;
     // Notes each deadline in its record. Without `withCalls`, it only touches the records.
     virtual void play(const Step *step, const Step *end, Nanos now, bool withCalls) = 0;
-    // `handler` runs in each pass in which `fd` is readable, and must outlive the passes.
-    virtual void watch(int fd, Handler *handler) = 0;
     virtual void updateNow() = 0;
     virtual size_t countWaiting() const = 0;
     // One that never runs, whatever delays the engine was set up for.
@@ -67,6 +65,10 @@ public:
 
     void apply(Action action, const std::vector<Op> &ops) { apply(action, ops.data(), ops.size()); }
     void apply(Action action, Op op) { apply(action, &op, 1); }
+    // `handler` runs in each pass in which `fd` is readable.
+    void watch(int fd, Handler handler) {
+        addReader(fd, &handlers.emplace_back(std::move(handler)));
+    }
     void pass(bool mayBlock) { madeProgress = 1, runPass(mayBlock); }
 
     void verifyWaiting(size_t count) const {
@@ -78,6 +80,7 @@ public:
     };
 
 protected:
+    virtual void addReader(int fd, Handler *handler) = 0;
     virtual void runPass(bool mayBlock) = 0;
 
     static void expect(bool accepted) {
@@ -89,6 +92,8 @@ private:
         if (errno == ENOMEM) throw std::bad_alloc();
         stopWith(Status::Wrong, "a valid call was refused");
     }
+
+    std::deque<Handler> handlers;
 };
 
 // What a queue, in C or C++, offers on top of that. A peer is only an Engine.

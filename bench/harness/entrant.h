@@ -24,7 +24,7 @@ public:
     // Once a round has ended badly, the later ones keep its outcome without running.
     uint64_t runNextRound() {
         auto takeTurn = [&] {
-            if (with.sockets && with.active && !setsUpOnce()) socketsFor(with); // for all children
+            if (with.isLoaded() && !setsUpOnce()) socketsFor(with); // for all children
             if (child && child->isPaused())
                 child->resume();
             else

@@ -2,22 +2,18 @@
 #include "random.h"
 #include "tcp.h"
 
-#include <array>
 #include <sys/eventfd.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 using Message = std::array<char, 64>;
 constexpr auto MESSAGE_BYTES = static_cast<ssize_t>(sizeof(Message));
 
-Ticker::Ticker(Engine &engine, Engine::Handler onPass) : handler(std::move(onPass)) {
-    engine.watch(checked(eventfd(1, EFD_NONBLOCK), "eventfd"), &handler);
+void onEveryPass(Engine &engine, Engine::Handler handler) {
+    engine.watch(checked(eventfd(1, EFD_NONBLOCK), "eventfd"), std::move(handler));
 }
 
 void watchQuietDescriptor(Engine &engine) {
     static int quiet = checked(eventfd(0, EFD_NONBLOCK), "eventfd");
-    static Engine::Handler neverRuns;
-    engine.watch(quiet, &neverRuns);
+    engine.watch(quiet, {});
     engine.pass(false); // libev and libuv register descriptors in their first pass
 }
 
@@ -50,7 +46,7 @@ Load::Load(Engine &loop, const Case &with)
         Message leftOver; // from a process that was ended in the middle of a pass
         for (int fd : {pair.served, pair.client})
             recv(fd, leftOver.data(), leftOver.size(), MSG_DONTWAIT);
-        engine.watch(pair.served, &handlers.emplace_back([this, pair] { echo(pair.served); }));
+        engine.watch(pair.served, [this, pair] { echo(pair.served); });
     }
     round(); // libev and libuv register descriptors in their first pass
 }

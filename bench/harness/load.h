@@ -3,17 +3,9 @@
 
 #include "engine.h"
 
-#include <deque>
-
-// Runs its handler once in every pass, with no I/O. Workloads make their calls from there, because
+// Runs the handler once in every pass, with no I/O. Workloads make their calls from there, because
 // that is where a program makes them, and where libevent's clock is cached.
-class Ticker {
-public:
-    Ticker(Engine &engine, Engine::Handler onPass);
-
-private:
-    Engine::Handler handler;
-};
+void onEveryPass(Engine &engine, Engine::Handler handler);
 
 // Gives a loop a descriptor that is never ready, so that no engine can leave out its poll.
 void watchQuietDescriptor(Engine &engine);
@@ -50,7 +42,6 @@ private:
 
     Engine &engine;
     const std::vector<Sockets> &pairs;
-    std::deque<Engine::Handler> handlers;
     std::vector<uint32_t> order;
     size_t active, first = 0;
     char mark = 0; // differs from round to round

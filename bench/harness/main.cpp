@@ -12,7 +12,6 @@
 #include "trace.h"
 
 #include <benchmark/benchmark.h>
-#include <deque>
 #include <filesystem>
 #include <iostream>
 

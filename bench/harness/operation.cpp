@@ -9,8 +9,8 @@ public:
     Sampler(Operation &sampled, const Case &with)
         : operation(sampled),
           calls(static_cast<size_t>(std::min(with.duration, SECOND) / MICROSECOND)) {
-        if (!with.sockets || !with.active) {
-            ticker.emplace(operation.engine(), [this] {
+        if (!with.isLoaded()) {
+            onEveryPass(operation.engine(), [this] {
                 for (size_t done = 0; done < CALLS_PER_PASS; done++) prepare(), call(), restore();
             });
             return;
@@ -78,7 +78,6 @@ private:
 
     Operation &operation;
     std::optional<Load> load;
-    std::optional<Ticker> ticker;
     Samples calls;
     size_t wanted = 0, made = 0;
     Nanos limit = 0, end = 0;
@@ -90,7 +89,7 @@ private:
 // The number of samples is settled beforehand. Stopping at a set time would favour cheap states.
 Figures timeOperation(const Case &with) {
     settingUp = 1;
-    std::unique_ptr<Operation> operation = operations().at(with.workload)(with);
+    std::unique_ptr<Operation> operation = workloads().at(with.workload).makeOperation(with);
     Sampler sampler(*operation, with);
     settingUp = 0;
     size_t fewest = operation->fewestCalls();

@@ -37,20 +37,13 @@ public:
     size_t mostCalls = SIZE_MAX; // in one run of samples
 };
 
-using MakeOperation = std::unique_ptr<Operation> (*)(const Case &);
-
-inline std::map<std::string, MakeOperation> &operations() {
-    static std::map<std::string, MakeOperation> byName;
-    return byName;
-}
-
 // The workload that times the operation which the case names, under socket load.
 Figures timeOperation(const Case &with);
 
 template <class Kind>
 bool addOperation(const char *name) {
-    operations()[name] = [](const Case &with) -> std::unique_ptr<Operation> {
+    auto make = [](const Case &with) -> std::unique_ptr<Operation> {
         return std::make_unique<Kind>(with);
     };
-    return addWorkload(name, timeOperation, SetUp::OnceIfLarge);
+    return addWorkload(name, {timeOperation, SetUp::OnceIfLarge, make});
 }

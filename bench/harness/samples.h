@@ -72,12 +72,12 @@ private:
                        {"cost_p999[ns]", 0.999, 10 * ENOUGH_FOR_P99}};
 
     // A long span may hold time in which the process was off the processor. That time is taken out.
-    // If it was most of the span, the rest says little, and is dropped. A slow call is kept.
+    // If it was most of the span, and the rest could be the switch of process, the span is dropped.
     std::optional<Nanos> onProcessor(Nanos span) const {
         if (span <= LONG_CALL) return span;
         Nanos wall = wallNow() - wallMark;
         Nanos lost = std::max(Nanos{0}, wall - (cpuNow() - cpuMark));
-        if (lost > span / 4 * 3) return {};
+        if (lost > span / 4 * 3 && span - lost < 200 * MICROSECOND) return {};
         return span - lost;
     }
 

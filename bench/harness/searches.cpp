@@ -57,6 +57,7 @@ void createAll(Engine &engine, Searches searches, std::vector<Op> &ops) {
 
 void fillCheaply(Engine &engine, const Case &with, Delays &delays) {
     Searches searches = searchesOf(with);
+    keepWaiting(engine, delays);
     if (!searches.onInsert || delays.fixed.size() == 1)
         return fill(engine, with.timers, [&] { return delays.next(); });
     std::vector<Op> ops;

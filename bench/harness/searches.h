@@ -21,5 +21,5 @@ void moveIntoPlace(Engine &engine, std::vector<Op> &ops);
 // Creates a timer for each of `ops`, in a way that is cheap for the queue. May reorder them.
 void createAll(Engine &engine, Searches searches, std::vector<Op> &ops);
 
-// The case's timers, with delays from its distribution.
+// The case's timers, with delays from its distribution. They are kept waiting.
 void fillCheaply(Engine &engine, const Case &with, Delays &delays);

@@ -42,7 +42,6 @@ Figures capacity(const Case &with) {
     Case uniform = with;
     uniform.distribution = "uniform";
     Delays delays(uniform);
-    keepWaiting(engine, delays);
     fillCheaply(engine, with, delays);
     engine.pass(false);
     Random victims(~with.seed);
@@ -61,6 +60,6 @@ Figures capacity(const Case &with) {
     eachRound(with, busiestTry, [&] { audit(engine, with.timers); });
 }
 
-const bool added = addWorkload("capacity", capacity, SetUp::Once);
+const bool added = addWorkload("capacity", {capacity, SetUp::Once});
 
 } // namespace

@@ -84,6 +84,6 @@ Figures check(const Case &with) {
     return {};
 }
 
-const bool added = addWorkload("check", check);
+const bool added = addWorkload("check", {check});
 
 } // namespace

@@ -21,7 +21,7 @@ Figures lateness(const Case &with) {
     QueueEngine *queue = asQueue(*engine);
     if (queue) queue->setResolution(with.resolution);
     std::optional<Load> load;
-    if (with.sockets) load.emplace(*engine, with);
+    if (with.isLoaded()) load.emplace(*engine, with);
 
     Random random(with.seed);
     Nanos longest = std::max(4 * MILLISECOND, static_cast<Nanos>(with.timers) * 200 * MICROSECOND);
@@ -58,6 +58,6 @@ Figures lateness(const Case &with) {
     return figures;
 }
 
-const bool added = addWorkload("lateness", lateness);
+const bool added = addWorkload("lateness", {lateness});
 
 } // namespace

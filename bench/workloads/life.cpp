@@ -40,6 +40,6 @@ Figures life(const Case &with) {
     return {{"cost[ns]", ratio(spent, with.timers)}};
 }
 
-const bool added = addWorkload("life", life);
+const bool added = addWorkload("life", {life});
 
 } // namespace

@@ -24,12 +24,9 @@ double waiting(const Case &with, long long before) {
     auto engine = makeEngine(with, {with.timers, delays.fixed});
     keepWaiting(*engine, delays);
     fill(*engine, with.timers, [&] { return delays.next(); });
-    std::vector<Op> ops(64);
-    for (size_t done = 0; with.distribution == "churned" && done < 4 * with.timers;) {
-        for (Op &op : ops) op = {victims.below(with.timers), delays.next()};
-        engine->apply(Action::Replace, ops);
-        done += ops.size();
-    }
+    applyMany(*engine, Action::Replace, with.distribution == "churned" ? 4 * with.timers : 0, [&] {
+        return Op{victims.below(with.timers), delays.next()};
+    });
     engine->pass(false);
     long long after = privateBytes();
     audit(*engine, with.timers);
@@ -78,6 +75,6 @@ Figures memory(const Case &with) {
     return {{"memory[B/timer]", std::stod(bytes)}};
 }
 
-const bool added = addWorkload("memory", memory);
+const bool added = addWorkload("memory", {memory});
 
 } // namespace

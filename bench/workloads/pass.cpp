@@ -16,7 +16,7 @@ Nanos netTimeOf(Work &&work) {
 Figures barePass(Engine &engine, const Case &with) {
     constexpr size_t BATCH = 16;
     size_t passes = 0, handled = 0;
-    Ticker ticker(engine, [&] { handled++; });
+    onEveryPass(engine, [&] { handled++; });
     auto batch = [&] {
         for (size_t i = 0; i < BATCH; i++) engine.pass(true);
         passes += BATCH;
@@ -77,15 +77,13 @@ Figures pass(const Case &with) {
     settingUp = 1;
     Delays delays(with);
     auto engine = makeEngine(with, {with.timers, delays.fixed});
-    keepWaiting(*engine, delays);
     fillCheaply(*engine, with, delays);
     settingUp = 0;
-    Figures figures =
-        with.sockets && with.active ? loadedPass(*engine, with) : barePass(*engine, with);
+    Figures figures = with.isLoaded() ? loadedPass(*engine, with) : barePass(*engine, with);
     audit(*engine, with.timers);
     return figures;
 }
 
-const bool added = addWorkload("pass", pass);
+const bool added = addWorkload("pass", {pass});
 
 } // namespace

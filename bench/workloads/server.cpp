@@ -48,6 +48,6 @@ Figures server(const Case &with) {
     return figures;
 }
 
-const bool added = addWorkload("server", server);
+const bool added = addWorkload("server", {server});
 
 } // namespace

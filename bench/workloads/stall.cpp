@@ -24,8 +24,8 @@ class Stage {
 public:
     Stage(const Case &with, std::vector<Nanos> sharedDelays)
         : timers(static_cast<Slot>(with.timers)),
-          engine(makeEngine(with, {with.timers + 1, std::move(sharedDelays)})),
-          ticker(*engine, [this] { makeCalls(); }) {
+          engine(makeEngine(with, {with.timers + 1, std::move(sharedDelays)})) {
+        onEveryPass(*engine, [this] { makeCalls(); });
         engine->onTimer = [this](Slot slot) {
             if (slot == timers) engine->apply(Action::Move, {slot, period});
         };
@@ -106,7 +106,6 @@ private:
         ops.clear();
     }
 
-    Ticker ticker;
     Action action = Action::Create;
     std::vector<Op> ops;
     Nanos period = 0, delayOfAll = 0, stepStart = 0;
@@ -227,6 +226,6 @@ Figures stall(const Case &with) {
     return {{"stall[us]", ratio(atShare(least, 1), MICROSECOND)}};
 }
 
-const bool added = addWorkload("stall", stall);
+const bool added = addWorkload("stall", {stall});
 
 } // namespace

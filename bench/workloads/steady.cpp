@@ -7,7 +7,6 @@
 #include "mix.h"
 #include "simulated_clock.h"
 
-#include <optional>
 #include <set>
 
 namespace {
@@ -60,7 +59,7 @@ public:
         baseline.engine->startFarTimer(0);
         if (hasFarTimer()) timed.engine->startFarTimer(slots);
         for (Side *side : {&timed, &baseline})
-            side->ticker.emplace(*side->engine, [this, side] { serve(*side); });
+            onEveryPass(*side->engine, [this, side] { serve(*side); });
         startAndAge();
     }
 
@@ -100,7 +99,6 @@ private:
 
         Script script;
         std::unique_ptr<Engine> engine;
-        std::optional<Ticker> ticker;
     };
 
     bool hasFarTimer() const { return timed.script.connectionTimers == 0; }
@@ -182,6 +180,6 @@ Figures steady(const Case &with) {
     eachRound(with, measure, [&] { server.finish(); });
 }
 
-const bool added = addWorkload("steady", steady, SetUp::OnceIfLarge);
+const bool added = addWorkload("steady", {steady, SetUp::OnceIfLarge});
 
 } // namespace

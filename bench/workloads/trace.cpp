@@ -193,6 +193,6 @@ Figures replayTrace(const Case &with) {
     return figures;
 }
 
-const bool added = addWorkload("trace", replayTrace);
+const bool added = addWorkload("trace", {replayTrace});
 
 } // namespace

@@ -132,6 +132,10 @@ class Operations(unittest.TestCase):
         [turn] = measure("delete", engine, timers=100, distribution="oldest-first")
         self.assertGreater(turn["figures"]["cost[ns]"], 3000)
 
+    def test_sockets_without_traffic_are_no_load(self):
+        for workload in "insert", "pass", "lateness":
+            self.assertEqual(statuses(measure(workload, "libev", timers=10, sockets=4)), ["ok"])
+
     def test_nearest_does_not_overflow_the_clock(self):
         more = {"timers": 2, "distribution": "converging", "seconds": 0.2}
         self.assertEqual(statuses(measure("nearest", seeded("NONE"), **more)), ["ok"])
