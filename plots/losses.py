@@ -62,8 +62,8 @@ def in_words(line: Sequence[Row], found: Sequence[Defeat]) -> str:
     unit = "" if winner.unit in text.TIME_UNITS else text.unit_name(winner.unit)
     gap = f"{winner.engine} {words.readable(winner)} {unit}".strip()
     widest = f"biggest gap at {text.count(loser.timers)}: " if len(found) > 1 else ""
-    noun = WORKLOADS[loser.workload].sized_by
-    return f"{who} {noun}s ({widest}{gap}, against {words.readable(loser)})."
+    noun = WORKLOADS[loser.workload].sized_by + ("" if who.endswith(" at 1") else "s")
+    return f"{who} {noun} ({widest}{gap}, against {words.readable(loser)})."
 
 
 def place(setting: Setting, usual: Setting) -> str:

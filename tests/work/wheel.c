@@ -26,6 +26,20 @@ TEST(largeBucketIsFollowedAsSeveralRings) {
     aeTimerQueueDelete(queue);
 }
 
+static long long stepsForEachInABucketOf(int count) {
+    sys.now = 0;
+    replaceLoop();
+    for (int i = 0; i < count; i++)
+        aeCreateTimeEventAt(loop, 100 * MS + i * 7919LL % count, countRun, NULL, NULL);
+    aeDeleteTimeEvent(loop, aeCreateTimeEventAt(loop, 100 * MS - 1, countRun, NULL, NULL));
+    return STEPS_OF(passAt(100 * MS - 1)) / count;
+}
+
+TEST(hugeBucketMovesDownInsteadOfBeingSorted) {
+    long long sorted = stepsForEachInABucketOf(50000);
+    assert_in_range(stepsForEachInABucketOf(100000), 1, sorted * 3 / 4);
+}
+
 TEST(loneRingIsFetchedFromBothEnds) {
     fill(1000, 100 * MS, 1);
     assert_in_range(PREFETCHES_OF(passAt(SECOND)), 1400, 1600);

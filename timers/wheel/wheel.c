@@ -21,6 +21,8 @@
 /* The nodes that one pass moves ahead of their time. */
 #define CASCADE_STEP 512U
 
+#define HUGE_BUCKET 65536U /* see wheelOpenUpTo */
+
 static void queueInit(Queue *queue, long long now) {
     memset(queue, 0, offsetof(Queue, front));
     queue->cursor = earlierOf(now, NEVER - 1);
@@ -68,18 +70,19 @@ HOT void queueRemove(Queue *queue, Node *node) {
 
 /* ---- The front ---- */
 
-/* Opens the bucket that has the earliest deadline, whole. */
-HOT void wheelOpenEarliest(Queue *queue, long long now, DueList *due) {
+HOT size_t wheelEarliestLevel(const Queue *queue) {
     size_t level = 0;
     while (queue->earliest[level] != queue->earliestOfAll) level++;
-    wheelOpenBucket(queue, level, laterOf(levelFirstEnd(queue, level), now), SIZE_MAX, now, due);
+    return level;
 }
 
 /* The nearest deadline, or `limit` if that is earlier. No bucket after `limit` is opened. */
 OUT_OF_LINE long long wheelNearestBefore(Queue *queue, long long limit) {
     long long nearest;
     while (queue->earliestOfAll < (nearest = earlierOf(dueFirstDeadline(&queue->front), limit))) {
-        wheelOpenEarliest(queue, queue->cursor, &queue->front);
+        size_t level = wheelEarliestLevel(queue);
+        long long end = levelFirstEnd(queue, level);
+        wheelOpenBucket(queue, level, end, SIZE_MAX, end, &queue->front);
         dueSort(&queue->front);
     }
     return nearest;
@@ -159,11 +162,15 @@ HOT long long queueWakeTime(Queue *queue) {
                      cascadeTime(queue));
 }
 
-/* The cursor jumps from bucket to bucket, so empty time costs nothing. */
+/* The cursor jumps from bucket to bucket, so empty time costs nothing. A huge bucket moves down
+ * instead of being sorted, which takes a fraction of the time and no memory. */
 OUT_OF_LINE void wheelOpenUpTo(Queue *queue, long long now, DueList *due) {
     while (queue->earliestOfAll <= now) {
         queue->cursor = laterOf(queue->cursor, queue->earliestOfAll);
-        wheelOpenEarliest(queue, now, due);
+        size_t level = wheelEarliestLevel(queue);
+        bool sorts = level == 0 || bucketAdded(levelFirstBucket(queue, level)) < HUGE_BUCKET;
+        long long until = sorts ? laterOf(levelFirstEnd(queue, level), now) : now;
+        wheelOpenBucket(queue, level, until, SIZE_MAX, now, due);
     }
     dueSort(&queue->front);
 }
