@@ -6,8 +6,8 @@
  *
  *     at 0        level 2, bucket 19 (39.8 to 41.9 ms):  C A B
  *                 B is postponed to 90 ms: only its deadline is written.
- *     at 40 ms    The bucket is opened.    front:  A C     level 2, bucket 42:  B
- *                 A leaves the front, as it is due.
+ *     at 40 ms    The bucket is opened.    due:  A     front:  C     level 2, bucket 42:  B
+ *     at 41 ms    C leaves the front, as it is due.
  *
  * Invariant: the nearest deadline is the front's first, unless a bucket's earliest is before that.
  * Costs: insert, remove and the wake time O(1). A node moves down at most once for each wide level,
