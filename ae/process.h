@@ -17,13 +17,11 @@
 #ifdef __GNUC__
 #define ATOMIC_LOAD(word) __atomic_load_n(&(word), __ATOMIC_SEQ_CST)
 #define ATOMIC_STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_SEQ_CST)
-#define ATOMIC_INCREMENT(word) __sync_add_and_fetch(&(word), 1)
 #define ATOMIC_SET_IF_ZERO(word, value) (void)__sync_val_compare_and_swap(&(word), 0, value)
 #define BEFORE_MAIN __attribute__((constructor))
 #else
 #define ATOMIC_LOAD(word) (*(volatile const unsigned *)&(word))
 #define ATOMIC_STORE(word, value) (*(volatile unsigned *)&(word) = (value))
-#define ATOMIC_INCREMENT(word) (++(word))
 #define ATOMIC_SET_IF_ZERO(word, value) ATOMIC_STORE(word, value)
 #define BEFORE_MAIN
 #endif

@@ -197,7 +197,7 @@ __attribute__((constructor)) static void tracePrepareForForks(void) {
 
 /* Opens the next of `name`, `name`.2, `name`.3 and so on, or fails with errno. */
 static bool traceFileOpenNext(TraceFile *file, const char *name) {
-    unsigned number = __atomic_add_fetch(traceCount, 1, __ATOMIC_RELAXED);
+    unsigned number = ATOMIC_INCREMENT(*traceCount);
     int length = number == 1 ? snprintf(file->path, sizeof file->path, "%s", name)
                              : snprintf(file->path, sizeof file->path, "%s.%u", name, number);
     errno = ENAMETOOLONG;

@@ -35,10 +35,12 @@
 #define HOT static inline __attribute__((always_inline, unused))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
+#define ATOMIC_INCREMENT(word) __sync_add_and_fetch(&(word), 1)
 #else
 #define HOT static inline
 #define OUT_OF_LINE static
 #define USUALLY(condition) (condition)
+#define ATOMIC_INCREMENT(word) (++(word))
 #endif
 #define RARE OUT_OF_LINE
 

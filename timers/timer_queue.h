@@ -34,11 +34,7 @@ typedef struct TimerQueue {
  * address of one that is gone. */
 HOT uint64_t timerQueueFirstRank(const TimerQueue *timers) {
     static size_t queuesMade;
-#ifdef __GNUC__
-    uint64_t hash = __atomic_add_fetch(&queuesMade, 1, __ATOMIC_RELAXED);
-#else
-    uint64_t hash = ++queuesMade;
-#endif
+    uint64_t hash = ATOMIC_INCREMENT(queuesMade);
     hash = hash * SCATTER + (uintptr_t)timers + (uintptr_t)&queuesMade;
     hash = (hash ^ hash >> 32) * SCATTER;
     return FIRST_TIMER_TAG + (hash >> 6) * (NODE_STATE_MASK + 1) + NODE_WAITING;
